@@ -27,3 +27,13 @@ def test_listing_4000_tables_reads_no_files(start_server):
         rows = listing.result()
     assert [row[:3] for row in rows] == [("marts", f"t{n:04}", False) for n in range(4000)]
     assert all("Provider: parquet" in row[3] and " |-- id: integer (nullable = true)" in row[3] for row in rows)
+
+
+def test_grouping_five_times_the_memory_finishes_every_time(start_server):
+    """It needs most memory while both threads begin to spill, which not every run sees."""
+    rows = 10 << 20
+    with start_server(settings={"skep.engine.memory": "400MB", "skep.engine.threads": 2}).connect() as client:
+        notes = f"SELECT concat(lpad(id, 8, '0'), repeat('x', 184)) AS note FROM range({rows})"
+        client.run(f"CREATE TABLE t STORED AS PARQUET AS {notes}")
+        for _ in range(5):
+            assert client.value("SELECT sum(n) FROM (SELECT count(*) AS n FROM t GROUP BY note) groups") == rows

@@ -11,6 +11,9 @@
 #include "engine/local/statement_state.h"
 #include "engine/local/vectors.h"
 
+// This follows the wrapper that the headers above include.
+#include <duckdb/storage/temporary_memory_manager.hpp>
+
 namespace skep::local {
 namespace {
 
@@ -26,6 +29,23 @@ struct EngineOptions {
   int64_t memory_bytes;
   int64_t threads;
   std::string spill_folder;
+};
+
+/// An operator plans on most of the memory, and needs more than that while it begins to spill. So some is kept out of
+/// the plans.
+class DatabaseWithHeadroom final : public duckdb::DuckDB {
+ public:
+  explicit DatabaseWithHeadroom(duckdb::DBConfig& config) : DuckDB(nullptr, &config) {
+    constexpr duckdb::idx_t kBytesPerThread = 96 << 20;
+    const duckdb::idx_t bytes = std::min(NumberOfThreads() * kBytesPerThread, config.options.maximum_memory / 3);
+    const duckdb::Connection connection(*this);
+    headroom_ = duckdb::TemporaryMemoryManager::Get(*connection.context).Register(*connection.context);
+    headroom_->SetMinimumReservation(bytes);
+    headroom_->SetRemainingSizeAndUpdateReservation(*connection.context, bytes);
+  }
+
+ private:
+  duckdb::unique_ptr<duckdb::TemporaryMemoryState> headroom_;
 };
 
 std::shared_ptr<duckdb::DuckDB> OpenInstance(const EngineOptions& options) {
@@ -44,7 +64,7 @@ std::shared_ptr<duckdb::DuckDB> OpenInstance(const EngineOptions& options) {
       options.memory_bytes > 0 ? options.memory_bytes : static_cast<int64_t>(available * kDefaultMemoryShare);
   if (options.threads > 0) config.options.maximum_threads = options.threads;
 
-  auto database = std::make_shared<duckdb::DuckDB>(nullptr, &config);
+  auto database = std::make_shared<DatabaseWithHeadroom>(config);
   RegisterBridge(*database->instance);
   RegisterIo(*database->instance);
   RegisterPipe(*database->instance);
