@@ -5,11 +5,10 @@
 
 using namespace skep::sdk;
 
-std::string MaskEmail(std::string_view address) {
-  std::string masked(address);
+void MaskEmail(std::string& masked, std::string_view address) {
+  masked += address;
   const size_t at = address.find('@');
   for (size_t i = 1; at != address.npos && i < at; ++i) masked[i] = '*';
-  return masked;
 }
 SKEP_EXPORT(mask_email, Simple<MaskEmail>("An address with all but the first letter of its name hidden."))
 

@@ -2,6 +2,7 @@ package skep.udf;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +25,8 @@ final class BoundCall {
   private final boolean[] isConstant;
   private final Object[] constants;
   private final Instance[] instances;
+  /** A simple function's `evaluate`, if it takes the arguments as they are and so needs none of Hive's bridge. */
+  private Method direct;
 
   /** Reads the arguments of a request to bind. */
   BoundCall(String name, Class<?> function, Message message, int lanes) throws Exception {
@@ -48,16 +51,23 @@ final class BoundCall {
   private void unwrapPlainParameters() throws Exception {
     List<TypeInfo> types = new ArrayList<>();
     for (ObjectInspector parameter : parameters) types.add(TypeInfoUtils.getTypeInfoFromObjectInspector(parameter));
-    Class<?>[] wanted = ((UDF) construct()).getResolver().getEvalMethod(types).getParameterTypes();
+    Method evaluate = ((UDF) construct()).getResolver().getEvalMethod(types);
+    Class<?>[] wanted = evaluate.getParameterTypes();
+    int fitting = 0;
     for (int i = 0; i < Math.min(wanted.length, parameters.length); i++) {
       if (!(parameters[i] instanceof PrimitiveObjectInspector)) continue;
       PrimitiveObjectInspector writable = (PrimitiveObjectInspector) parameters[i];
+      if (wanted[i] == writable.getPrimitiveWritableClass()) fitting++;
       Class<?> plain = writable.getJavaPrimitiveClass();
       if (!plain.getName().startsWith("java.lang.") || plain != MethodType.methodType(wanted[i]).wrap().returnType())
         continue;
       if (constants[i] != null) constants[i] = writable.getPrimitiveJavaObject(constants[i]);
       parameters[i] = PrimitiveObjectInspectorFactory.getPrimitiveJavaObjectInspector(writable.getTypeInfo());
+      if (!wanted[i].isPrimitive()) fitting++; // The bridge says more about a NULL for one that is.
     }
+    if (fitting != wanted.length || fitting != parameters.length) return;
+    direct = evaluate;
+    direct.setAccessible(true);
   }
 
   Instance on(int lane) throws Exception {
@@ -99,6 +109,7 @@ final class BoundCall {
   final class Instance {
     final ObjectInspector resultType;
     private final Columns.Builder results;
+    private final Object receiver = direct == null ? null : construct();
     private GenericUDF scalar;
     private GenericUDTF table;
     private Aggregation aggregation;
@@ -135,6 +146,8 @@ final class BoundCall {
         if (table != null) {
           table.process(args);
           results.endRow(false);
+        } else if (direct != null) {
+          results.add(direct.invoke(receiver, args));
         } else if (isResultConstant) {
           results.add(((ConstantObjectInspector) resultType).getWritableConstantValue());
         } else {

@@ -135,6 +135,8 @@ struct Parameters<Context, Types...> : Parameters<Types...> {
 
 template <typename Result, typename... Types>
 std::pair<std::decay_t<Result>, Parameters<std::decay_t<Types>...>> SignatureOf(Result (*)(Types...));
+template <typename... Types>
+std::pair<std::string, Parameters<std::decay_t<Types>...>> SignatureOf(void (*)(std::string&, Types...));
 template <typename Class, typename... Types>
 Parameters<std::decay_t<Types>...> ParametersOf(void (Class::*)(Types...));
 
@@ -147,7 +149,16 @@ class SimpleFunction {
   }
 
   void Run(const Arguments& args, size_t rows, Output& out) const {
-    const auto append = [&](auto&&... values) { out.Append(kFunction(std::move(values)...)); };
+    [[maybe_unused]] std::string text;
+    const auto append = [&](auto&&... values) {
+      if constexpr (std::is_invocable_v<decltype(kFunction), decltype(std::move(values))...>) {
+        out.Append(kFunction(std::move(values)...));
+      } else {
+        text.clear();
+        kFunction(text, std::move(values)...);
+        out.Append(text);
+      }
+    };
     for (size_t row = 0; row < rows; ++row) {
       if (!Signature::second_type::Apply(context_, args, row, append)) out.AppendNull();
     }
@@ -208,7 +219,8 @@ SkepFunction Generic(const char* help, uint32_t flags = 0) {
 }
 
 /// A plain function, whose first parameter may be a `const Context&`. A NULL argument gives NULL, unless its parameter
-/// is a std::optional.
+/// is a std::optional. One that returns void writes a string result to a `std::string&` before those, which is empty
+/// and keeps its memory from row to row.
 template <auto kFunction>
 SkepFunction Simple(const char* help, uint32_t flags = 0) {
   return Generic<detail::SimpleFunction<kFunction>>(help, flags);
