@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "common/decimal.h"
+#include "common/digit_words.h"
 #include "common/strings.h"
 
 namespace skep {
@@ -151,11 +152,7 @@ std::optional<DecimalPlace> LocateAsciiDecimal(std::string_view text, int scale)
 
 }  // namespace
 
-void AppendInteger(int64_t value, std::string& out) {
-  char buffer[20];
-  out.append(std::string_view(buffer, std::to_chars(buffer, buffer + sizeof buffer, value).ptr));
-}
-
+void AppendInteger(int64_t value, std::string& out) { out.append(IntegerText(value).view()); }
 void AppendDouble(double value, std::string& out) { AppendFloating(value, out); }
 void AppendFloat(float value, std::string& out) { AppendFloating(value, out); }
 
@@ -170,6 +167,7 @@ void AppendDecimal(Int128 unscaled, int scale, std::string& out) {
 }
 
 std::optional<int64_t> ParseBigInt(std::string_view text, bool allow_fraction) {
+  if (const std::optional<int64_t> plain = ParsePlainInteger(text)) return plain;
   text = TrimControls(text, true);
   const bool negative = TakeSign(text);
   if (text.empty()) return std::nullopt;

@@ -9,6 +9,7 @@
 #include "common/overloaded.h"
 #include "common/strings.h"
 #include "engine/local/long_lists.h"
+#include "sql/expr/array_kernel.h"
 
 namespace skep::local {
 namespace {
@@ -46,6 +47,16 @@ bool IsPlainText(std::string_view text) {
 
 std::string CastTo(std::string_view sql, const DataType& type) {
   return Format("CAST({} AS {})", sql, EngineTypeName(type));
+}
+
+/// The same value, without making the array that it is an element of. Null if there is no such way.
+ExprPtr AsOneElement(const expr::Native& native, const Expr& call) {
+  if (native.pattern != kElementPattern || call.is_volatile) return nullptr;
+  const auto* array = call.args[0]->As<expr::KernelCall>();
+  const auto* position = call.args[1]->As<expr::Literal>();
+  const auto* maker = array && position ? dynamic_cast<const ArrayKernel*>(array->kernel.get()) : nullptr;
+  std::shared_ptr<const Kernel> element = maker ? maker->Element(position->value.integer()) : nullptr;
+  return element ? MakeKernelCall(std::move(element), call.type, call.args[0]->args) : nullptr;
 }
 
 }  // namespace
@@ -97,7 +108,10 @@ std::string ExprPrinter::PrintCall(const Expr& call) {
           [&](const expr::GetField& field) {
             return Format("struct_extract_at({}, {})", Print(call.args[0]), field.index + 1);
           },
-          [&](const expr::Native& native) { return PrintNative(native.pattern, call); },
+          [&](const expr::Native& native) {
+            const ExprPtr element = AsOneElement(native, call);
+            return element ? Print(made_.emplace_back(element)) : PrintNative(native.pattern, call);
+          },
           [&](const expr::KernelCall& kernel) {
             return Format("skep_call({})", PrintKernelOperands({.scalar = kernel.kernel}, call));
           },

@@ -17,6 +17,7 @@ std::optional<std::string_view> NativePattern(const DataType& from, const DataTy
   constexpr int kDoubleDigits = 15;
   if (HaveSameShape(from, to) || (WidensExactly(from, to) && to.precision() <= kWordDigits)) return "$0";
   if (from.IsIntegral() && to.Is(kBoolean)) return "$0 <> 0";
+  if (to.Is(kString) && (from.Is(kInt) || from.Is(kBigInt))) return std::nullopt;  // The kernel is faster.
   if ((from.IsIntegral() || from.Is(kBoolean)) && (to.IsFloating() || to.Is(kString))) return "$0";
   if (from.Is(kBoolean) && to.IsIntegral()) return "$0";
   if (to.Is(kDouble) && (from.Is(kFloat) || (from.Is(kDecimal) && from.precision() <= kDoubleDigits))) return "$0";

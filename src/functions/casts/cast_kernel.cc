@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "common/decimal.h"
+#include "common/digit_words.h"
 #include "common/error.h"
 #include "common/time/interval_text.h"
 #include "common/value_text.h"
@@ -104,11 +105,22 @@ class RangeCast {
     std::string text;
     const bool has_text = from_.Is(kString) || from_.Is(kBinary);
     if (has_text && to_.limit() == StringLimit::kNone) return out_.AppendRange(in_, rows_.offset, rows_.length);
+    if (to_.limit() == StringLimit::kNone && (from_.Is(kInt) || from_.Is(kBigInt))) {
+      return from_.Is(kInt) ? IntegersToString<int32_t>() : IntegersToString<int64_t>();
+    }
     Each([&](size_t row) {
       text.clear();
       (strict() ? AppendPlainText : AppendText)({&in_, row}, zone_, text);
       if (to_.limit() != StringLimit::kNone) FitLength(text);
       out_.AppendString(text);
+      return true;
+    });
+  }
+
+  template <typename T>
+  void IntegersToString() {
+    Each([&](size_t row) {
+      out_.AppendString(IntegerText(in_.Get<T>(row)).view());
       return true;
     });
   }
@@ -124,9 +136,11 @@ class RangeCast {
   }
 
   void FromString() {
-    if (mode_ == CastMode::kTry && to_.IsIntegral()) {
+    if (to_.IsIntegral()) {
       return Each([&, max = MaxOf(to_)](size_t row) {
-        const std::optional<int64_t> value = ParseBigInt(in_.GetString(row), false);
+        const std::string_view text = in_.GetString(row);
+        std::optional<int64_t> value = ParsePlainInteger(text);
+        if (!value) value = ParseBigInt(text, mode_ != CastMode::kTry);
         return value && PutInteger(*value, max);
       });
     }

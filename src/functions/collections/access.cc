@@ -3,6 +3,7 @@
 #include "functions/collections/elements.h"
 #include "functions/collections/settings.h"
 #include "functions/row_kernel.h"
+#include "sql/expr/array_kernel.h"
 
 namespace skep {
 namespace {
@@ -22,7 +23,8 @@ ExprPtr ElementFromZero(Call& call, const ExprPtr& array, const ExprPtr& index) 
   const ExprPtr wide = call.Cast(index, kBigInt);
   const auto* literal = wide->As<expr::Literal>();
   if (literal && !literal->value.is_null() && static_cast<uint64_t>(literal->value.integer()) < kMaxArrayLength) {
-    return MakeNative(Format("list_extract($0, {})", literal->value.integer() + 1), array->type.element(), {array});
+    const ExprPtr position = MakeLiteral(Value::Integer(literal->value.integer() + 1, kBigInt));
+    return MakeNative(std::string(kElementPattern), array->type.element(), {array, position});
   }
   return RowCall<FromZero>(array->type.element(), {array, wide});
 }

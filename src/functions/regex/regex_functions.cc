@@ -5,6 +5,7 @@
 #include "functions/regex/matcher.h"
 #include "functions/scratch_kernel.h"
 #include "functions/strings/binding.h"
+#include "functions/strings/byte_split.h"
 
 namespace skep {
 namespace {
@@ -162,25 +163,6 @@ struct SplitAround {
 
   RegexMatcher matcher;
 };
-
-// By far the commonest split.
-ExprPtr SplitAtByte(ExprPtr value, char separator) {
-  return RowCall(DataType::Array(kString), {std::move(value)}, [separator](Column& out, string_view text) {
-    if (text.size() >= kMaxArrayLength) CheckArrayLength(std::ranges::count(text, separator) + 1);
-    Column& pieces = out.child(0);
-    size_t start = 0;
-    for (size_t at = 0; at < text.size(); at += sizeof(uint64_t)) {
-      for (uint64_t marks = MarkBytes(LoadWord(text.data() + at, text.size() - at), separator); marks;
-           marks &= marks - 1) {
-        const size_t end = at + FirstMark(marks);
-        pieces.AppendString({text.data() + start, end - start});
-        start = end + 1;
-      }
-    }
-    pieces.AppendString({text.data() + start, text.size() - start});
-    out.FinishList();
-  });
-}
 
 Exprs OptionalInt(Call& call, size_t index, int32_t otherwise) {
   call.Default(index, Value::Integer(otherwise));

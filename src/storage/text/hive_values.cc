@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/binary_text.h"
+#include "common/digit_words.h"
 #include "common/error.h"
 #include "common/strings.h"
 #include "common/utf8.h"
@@ -19,15 +20,7 @@ bool IsPadded(std::string_view text) { return !text.empty() && (text.front() <= 
 
 /// A fraction is cut off.
 std::optional<int64_t> ParseStrictInteger(std::string_view text) {
-  constexpr size_t kSafeDigits = 18;
-  const bool is_negative = text.starts_with('-');
-  const size_t first = is_negative || text.starts_with('+');
-  size_t at = first;
-  uint64_t magnitude = 0;
-  for (; at < text.size() && IsDigit(text[at]); ++at) magnitude = magnitude * 10 + (text[at] - '0');
-  if (at == text.size() && at > first && at - first <= kSafeDigits) {
-    return is_negative ? -static_cast<int64_t>(magnitude) : static_cast<int64_t>(magnitude);
-  }
+  if (const std::optional<int64_t> plain = ParsePlainInteger(text)) return plain;
   return IsPadded(text) ? std::nullopt : ParseBigInt(text);
 }
 

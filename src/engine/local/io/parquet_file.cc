@@ -319,8 +319,12 @@ class File final : public ParquetFile {
   Mapping Map(ParquetReader& reader, size_t column) const {
     const Field& field = source_.columns[column];
     Mapping mapping;
-    if (!is_by_position_) mapping.file_column = storage::FindField(names_, field.name);
-    if (is_by_position_ && column < names_.size()) mapping.file_column = column;
+    // Looking in the table's place first keeps a wide table from taking quadratic time.
+    if (column < names_.size() && (is_by_position_ || names_[column].name == field.name)) {
+      mapping.file_column = column;
+    } else if (!is_by_position_) {
+      mapping.file_column = storage::FindField(names_, field.name);
+    }
     if (!mapping.file_column) return mapping;
     mapping.file_type = FileType(reader.columns[*mapping.file_column].type);
     const LogicalType nearest = EngineType(mapping.file_type);
