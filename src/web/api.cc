@@ -142,8 +142,8 @@ std::optional<std::string> StatementJson(const Viewer& viewer, const Sessions& s
                                          std::string_view id) {
   const std::vector<StatementInfo> live = sessions.DescribeStatements();
   const auto found = std::ranges::find(live, id, &StatementInfo::id);
-  const std::optional<History::Record> record =
-      found == live.end() ? history.Find(id) : History::Record{*found, sessions.DescribePlan(id)};
+  const auto describe_live = [&] { return History::Record{*found, sessions.DescribePlan(id)}; };
+  const std::optional<History::Record> record = found == live.end() ? history.Find(id) : describe_live();
   if (!record || !viewer.Sees(record->statement.client)) return std::nullopt;
   Json json = WithProgress(record->statement);
   json["plan"] = record->plan;

@@ -150,6 +150,11 @@ Unpivot ReadUnpivot(Cursor& in, const FromPtr& input) {
   return unpivot;
 }
 
+FromPtr ReadCommaJoin(Cursor& in, const FromPtr& left) {
+  const Position position = in.Next().position;
+  return MakeFrom({Join{Join::Kind::kCross, left, ReadPrimaryItem(in)}, position});
+}
+
 Sample ReadSampleMethod(Cursor& in) {
   Sample sample{.kind = Sample::Kind::kBucket, .position = in.position()};
   if (in.Accept("BUCKET")) {
@@ -198,9 +203,7 @@ FromPtr ReadFrom(Cursor& in) {
   Cursor::Level level(in);
   FromPtr from = ReadPrimaryItem(in);
   while (true) {
-    const Position position = in.position();
-    FromPtr extended = in.Accept(",") ? MakeFrom({Join{Join::Kind::kCross, from, ReadPrimaryItem(in)}, position})
-                                      : TryReadFromExtension(in, from);
+    FromPtr extended = in.At(",") ? ReadCommaJoin(in, from) : TryReadFromExtension(in, from);
     if (!extended) return from;
     from = std::move(extended);
     level.Wrap();
