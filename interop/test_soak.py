@@ -1,5 +1,7 @@
 """./dev interop interop/test_soak.py -s --soak-seconds=120"""
 
+import time
+
 from tools.console_client import metrics
 from tools.disk_faults import leftovers
 from tools.footprint import holdings
@@ -8,8 +10,9 @@ from tools.wire_session import eventually
 
 POOLED_CONNECTIONS = 16
 HEAP_SLACK = 16 << 20
-# Each of malloc's arenas keeps some of what has been freed.
-RESIDENT_SLACK = 256 << 20
+RESIDENT_SLACK = 32 << 20
+# The server hands freed memory back within two of its ten-second periods.
+REST_SECONDS = 25
 
 
 def test_a_long_mixed_load_leaves_the_server_as_it_was(tmp_path, pytestconfig):
@@ -21,6 +24,7 @@ def test_a_long_mixed_load_leaves_the_server_as_it_was(tmp_path, pytestconfig):
 
         def memory_at_rest():
             eventually(lambda: all(now <= limit for now, limit in zip(holdings(server), limits, strict=True)))
+            time.sleep(REST_SECONDS)
             load = metrics(server)
             gauges = ("skep_sessions", "skep_operations", "skep_spool_memory_bytes", "skep_spool_disk_bytes")
             assert [load[name] for name in gauges] == [0] * len(gauges)

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "app/configuration.h"
+#include "app/idle_trim.h"
 #include "app/keytabs.h"
 #include "app/own_files.h"
 #include "app/ports.h"
@@ -76,6 +77,7 @@ int Serve(int argc, char** argv) {
   privileges::CheckAuthorizer(settings);
   RaiseDescriptorLimit();
   const StopSignals signals;
+  const std::jthread trimmer = TrimMemoryWhenIdle();
   const auto login = LogInFromKeytab(settings, ports.host);
 
   web::History history;

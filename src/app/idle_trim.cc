@@ -1,0 +1,37 @@
+#include "app/idle_trim.h"
+
+#include <malloc.h>
+
+#include <condition_variable>
+#include <mutex>
+
+#include "session/clock.h"
+
+namespace skep {
+namespace {
+
+constexpr std::chrono::seconds kPeriod(10);
+/// Of processor time. Sweeping and answering health checks take less.
+constexpr int64_t kIdleMicrosPerPeriod = 100'000;
+
+}  // namespace
+
+std::jthread TrimMemoryWhenIdle() {
+  return std::jthread([](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::condition_variable_any never;
+    std::unique_lock lock(mutex);
+    int64_t last_trim = 0;
+    int64_t last_look = 0;
+    while (!never.wait_for(lock, stop, kPeriod, [&] { return stop.stop_requested(); })) {
+      const int64_t now = ReadClockMicros(CLOCK_PROCESS_CPUTIME_ID);
+      if (now - last_look < kIdleMicrosPerPeriod && now - last_trim > kIdleMicrosPerPeriod) {
+        malloc_trim(0);
+        last_trim = now;
+      }
+      last_look = now;
+    }
+  });
+}
+
+}  // namespace skep
