@@ -31,8 +31,8 @@ def main() -> int:
     if args.fix:
         results = [
             succeeds(["clang-format", "-i"], cpp),
-            succeeds(["ruff", "format", "--quiet"], python),
             succeeds(["ruff", "check", "--quiet", "--fix"], python),
+            succeeds(["ruff", "format", "--quiet"], python),
         ]
     else:
         results = [

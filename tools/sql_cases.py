@@ -37,6 +37,8 @@ def read_statements(path: Path) -> Iterator[str]:
         if not is_remark and line.rstrip().endswith(";"):
             yield pending.rstrip().removesuffix(";")
             pending = ""
+    if pending:
+        raise ValueError(f"The last statement of {path} does not end with a semicolon")
 
 
 def run_file(port: int, path: Path) -> list[tuple[str, Answer]]:
