@@ -1,4 +1,4 @@
-"""Field faults at a size that takes too long for tests/."""
+"""Memory, leaks and listings at a size that takes too long for tests/."""
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor

@@ -1,15 +1,23 @@
-"""What a server process holds, for tests of leaks."""
+"""What a server process holds, for tests of leaks and for benchmarks."""
 
 import os
 from pathlib import Path
 
 from tools.console_client import metrics
-from tools.servers import Skep
+from tools.servers import Server, Skep
 from tools.wire_session import Fetch, WireSession, eventually
 
 
 def resident_bytes(server: Skep) -> float:
     return metrics(server)["process_resident_memory_bytes"]
+
+
+def peak_bytes(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024
+
+
+def peak_megabytes(server: Server) -> float:
+    return peak_bytes(server.process.pid) / (1 << 20)
 
 
 def holdings(server: Skep) -> list[int]:
@@ -56,4 +64,4 @@ def peak_while_fetching(server: Skep, result_bytes: int) -> int:
         assert seen == rows
         assert slow.fetch(operation, 1, Fetch.FETCH_FIRST)[0][0] == 0
     eventually(lambda: metrics(server)["skep_spool_disk_bytes"] == 0)
-    return int(Path(f"/proc/{server.process.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024
+    return peak_bytes(server.process.pid)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tools.metastore.packages import maven_jars
-from tools.servers import peer_environment
+from tools.servers import peer_environment, write_site
 
 PORT, HTTP_PORT = 10000, 10001
 OPENED = ["java.lang", "java.lang.reflect", "java.io", "java.net", "java.nio", "java.util", "java.util.concurrent"]
@@ -81,13 +81,6 @@ class Network:
         for process in [*self.processes, self.holder]:
             process.kill()
             process.communicate()
-
-
-def write_site(path: Path, settings: Mapping[str, object]) -> None:
-    entries = "".join(
-        f"<property><name>{name}</name><value>{value}</value></property>" for name, value in settings.items()
-    )
-    path.write_text(f"<configuration>{entries}</configuration>")
 
 
 def start_hive(

@@ -1,6 +1,5 @@
 """Tells where a server with a cluster runs its statements, for tests and benchmarks."""
 
-import json
 from typing import Any
 
 from tools.answers import Client
@@ -15,5 +14,4 @@ def route_of(client: Client, sql: str) -> str:
 
 def routed_statements(server: Skep) -> list[dict[str, Any]]:
     """The audit log's record of each statement that was routed and has ended. The very last may be yet to come."""
-    lines = (server.data_dir / "audit.jsonl").read_bytes().split(b"\n")[:-1]
-    return [event for event in map(json.loads, lines) if event["event"] == "statement_ended" and "engine" in event]
+    return [event for event in server.audit("statement_ended") if "engine" in event]

@@ -6,7 +6,7 @@ import re
 import socket
 import subprocess
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -36,8 +36,15 @@ def peer_environment(**extra: str) -> dict[str, str]:
     }
 
 
+def write_site(path: Path, settings: Mapping[str, object]) -> None:
+    entries = "".join(
+        f"<property><name>{name}</name><value>{value}</value></property>" for name, value in settings.items()
+    )
+    path.write_text(f'<?xml version="1.0"?>\n<configuration>{entries}</configuration>')
+
+
 class Server:
-    """A running process with a SQL port. Its log is the file `log`."""
+    """A running process that listens on `port`. Its log is the file `log`."""
 
     process: subprocess.Popen[str]
     port: int
@@ -101,7 +108,7 @@ class Skep(Server):
         self.web_port = ports.get("http") or ports.get("https", 0)
 
     def audit(self, event: str) -> list[dict[str, Any]]:
-        records = map(json.loads, (self.data_dir / "audit.jsonl").read_text().split("\n")[:-1])
+        records = map(json.loads, (self.data_dir / "audit.jsonl").read_bytes().split(b"\n")[:-1])
         return [record for record in records if record["event"] == event]
 
     def _read_ports(self, last_scheme: str) -> dict[str, int]:
@@ -113,7 +120,26 @@ class Skep(Server):
         raise RuntimeError(f"skep serve ended with code {self.process.wait()}: {self.log.read_text()}")
 
 
-class Spark(Server):
+class Peer(Server):
+    """Another program's server, which `launch` starts and waits for."""
+
+    def launch(self, command: Sequence[object], **options: Any) -> None:
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, text=True, **options)
+        deadline = time.monotonic() + 600
+        while self.process.poll() is None and time.monotonic() < deadline:
+            if self.is_ready():
+                return
+            time.sleep(0.05)
+        self.kill()
+        raise RuntimeError(f"{type(self).__name__} did not start: {self.log.read_text()[-4000:]}")
+
+    def is_ready(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+class Spark(Peer):
     """Spark Thrift Server on every core, with ANSI mode off, and its metastore and warehouse in `folder`."""
 
     def __init__(
@@ -138,18 +164,4 @@ class Spark(Server):
         command += [word for name, value in conf.items() for word in ("--conf", f"{name}={value}")]
         command += ["spark-internal", "--hiveconf", f"hive.server2.thrift.port={self.port}"]
         command += ["--hiveconf", "hive.server2.thrift.bind.host=127.0.0.1"]
-        with self.log.open("a") as log:
-            self.process = subprocess.Popen(
-                command, cwd=folder, stdout=log, stderr=log, text=True, env=peer_environment(TZ=time_zone)
-            )
-        self._wait_for_port()
-
-    def _wait_for_port(self) -> None:
-        deadline = time.monotonic() + 600
-        while self.process.poll() is None and time.monotonic() < deadline:
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
-                    return
-            time.sleep(0.05)
-        self.kill()
-        raise RuntimeError(f"Spark did not start: {self.log.read_text()[-4000:]}")
+        self.launch(command, cwd=folder, env=peer_environment(TZ=time_zone))

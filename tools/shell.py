@@ -9,6 +9,8 @@ from typing import Any
 
 from tools.servers import PEERS, SKEP, peer_environment
 
+# The flags for rows and nothing else.
+BARE = ["--silent", "--outputformat=csv2", "--showHeader=false"]
 # Beeline leaks its prompt into standard output, or under --silent the word null and the blanks that wipe it.
 PROMPT = re.compile(r"\rnull *\rnull|0: jdbc:hive2://\S*?> |(\. )+\.?> ")
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from bench.core import Bench, milliseconds, print_table, seconds
 from tools.answers import Client, rows_match
-from tools.metastore.peers import peak_megabytes
+from tools.footprint import peak_megabytes
 from tools.servers import Skep
 from tools.tpc import Tpc
 

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from bench.core import Bench, milliseconds, print_table
-from tools.metastore.peers import peak_megabytes
+from tools.footprint import peak_megabytes
 from tools.servers import Skep
 from tools.wire_session import WireSession
 

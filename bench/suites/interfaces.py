@@ -14,7 +14,7 @@ from thrift.transport.TTransport import TMemoryBuffer
 from bench import warehouse
 from bench.core import Bench, milliseconds, print_table, seconds
 from tools.client_packages import run_client, spark_jars
-from tools.metastore.peers import peak_megabytes
+from tools.footprint import peak_megabytes
 from tools.servers import SKEP, Server, Skep
 from tools.shell import shell_environment
 from tools.tpc import DATA

@@ -12,8 +12,9 @@ from thrift.protocol.TBinaryProtocol import TBinaryProtocolAccelerated
 from thrift.transport.TTransport import TMemoryBuffer
 
 from bench.core import Bench, milliseconds, print_table, seconds
+from tools.footprint import peak_megabytes
 from tools.metastore.calls import Metastore, add_hourly_partitions, api, new_partition, new_table, service
-from tools.metastore.peers import HiveMetastore, Postgres, peak_megabytes
+from tools.metastore.peers import HiveMetastore, Postgres
 from tools.servers import Skep
 
 COLUMNS = {f"column_{number}": "string" for number in range(20)}

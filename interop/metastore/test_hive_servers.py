@@ -1,17 +1,10 @@
 """skep as a client of real Hive metastores."""
 
 import json
-import subprocess
 
 from tools.metastore.calls import Metastore, api, new_partition, new_table
+from tools.metastore.command import skep_metastore
 from tools.metastore.workload import run_workload
-from tools.servers import SKEP
-
-
-def command(*words):
-    done = subprocess.run([SKEP, "metastore", *map(str, words)], capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 def test_sql(hive, start_server):
@@ -31,7 +24,7 @@ def test_the_version_table_is_true(hive):
     def number(text):
         return tuple(map(int, text.split(".")))
 
-    for call in json.loads(command("--uri", hive.uri, "--json", "probe")):
+    for call in json.loads(skep_metastore("--uri", hive.uri, "--json", "probe")):
         versions = call["hive_versions"].split()
         is_old_call = versions[0] == "before"
         expected = (
@@ -54,7 +47,7 @@ def test_import(hive, start_server, tmp_path):
         source.add_partitions([new_partition(table, [town]) for town in ("a/b", "c d", "e")])
     (hive.warehouse / "imported.db/t/town=a%2Fb/rows").write_text("7\n")
 
-    report = command("import", hive.uri, "--data-dir", tmp_path / "data", "--database", "imported")
+    report = skep_metastore("import", hive.uri, "--data-dir", tmp_path / "data", "--database", "imported")
     assert "2 tables, 3 partitions" in report
     server = start_server(settings={"skep.allowed.paths": hive.warehouse})
     with server.connect() as sql, Metastore(server.metastore_port) as copy:

@@ -1,7 +1,7 @@
 import pytest
 
+from tools.footprint import peak_megabytes
 from tools.metastore.calls import Metastore, add_hourly_partitions, api
-from tools.metastore.peers import peak_megabytes
 
 
 def test_half_a_million_partitions(start_server):

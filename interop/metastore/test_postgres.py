@@ -1,7 +1,6 @@
 """Several servers on one PostgreSQL."""
 
 import itertools
-import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,8 +8,8 @@ import pytest
 from thrift.transport.TTransport import TTransportException
 
 from tools.metastore.calls import Metastore, api, new_partition, new_table, table_lock
+from tools.metastore.command import skep_metastore
 from tools.metastore.workload import run_workload
-from tools.servers import SKEP
 
 
 @pytest.fixture
@@ -86,20 +85,17 @@ def test_both_carry_on_after_postgres_restarts(pair, postgres):
 
 
 def test_a_backup_moves_between_the_two_stores(postgres, start_server, tmp_path):
-    def run(*words):
-        subprocess.run([SKEP, "metastore", *map(str, words)], check=True)
-
     with start_server() as server, server.connect() as sql:
         sql.run(
             "CREATE TABLE t (id INT) PARTITIONED BY (town STRING)", "INSERT INTO t PARTITION (town='苏州') VALUES (7)"
         )
     url = postgres.create_database("skep")
-    run("--data-dir", server.data_dir, "backup", tmp_path / "first")
-    run(f"--hiveconf=skep.metastore.url={url}", "restore", tmp_path / "first")
+    skep_metastore("--data-dir", server.data_dir, "backup", tmp_path / "first")
+    skep_metastore(f"--hiveconf=skep.metastore.url={url}", "restore", tmp_path / "first")
     with start_server(settings={"skep.metastore.url": url}) as server, server.connect() as sql:
         sql.run("INSERT INTO t PARTITION (town='杭州') VALUES (8)", "CREATE TABLE u (id INT) PARTITIONED BY (n INT)")
         assert sql.rows("SHOW PARTITIONS u") == []
-        run(f"--hiveconf=skep.metastore.url={url}", "backup", tmp_path / "second")
-    run("--data-dir", server.data_dir, "restore", tmp_path / "second", "--replace")
+        skep_metastore(f"--hiveconf=skep.metastore.url={url}", "backup", tmp_path / "second")
+    skep_metastore("--data-dir", server.data_dir, "restore", tmp_path / "second", "--replace")
     with start_server().connect() as sql:
         assert sql.rows("SELECT id FROM t WHERE town IN ('苏州', '杭州') ORDER BY id") == [(7,), (8,)]

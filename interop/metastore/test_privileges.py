@@ -1,13 +1,11 @@
 """Roles and grants in PostgreSQL, and in real Hive metastores."""
 
-import subprocess
-
 import pytest
 
 from tools.metastore import privileges_tour
 from tools.metastore.calls import Metastore, api
+from tools.metastore.command import skep_metastore
 from tools.metastore.peers import HIVE_VERSIONS, HiveMetastore
-from tools.servers import SKEP
 from tools.users import SETTINGS
 
 
@@ -27,7 +25,7 @@ def test_a_hive_metastore_keeps_them_and_an_import_carries_them(version, postgre
             pay = api.HiveObjectRef(api.HiveObjectType.TABLE, "shop", "pay")
             assert len(hms.get_privilege_set(pay, "ann", []).userPrivileges["ann"]) == 4
             assert len(hms.get_privilege_set(pay, "bob", []).rolePrivileges["clerks"]) == 2
-        subprocess.run([SKEP, "metastore", "import", hive.uri, "--data-dir", tmp_path / "copy"], check=True)
+        skep_metastore("import", hive.uri, "--data-dir", tmp_path / "copy")
         privileges_tour.check(server)
     settings = SETTINGS | {"hive.metastore.warehouse.dir": hive.warehouse}
     privileges_tour.check(start_server(data_dir=tmp_path / "copy", settings=settings))

@@ -8,11 +8,11 @@ from types import SimpleNamespace
 import pytest
 
 from tools.client_packages import run_client
-from tools.hive_server import JAVA, class_path, write_site
+from tools.hive_server import JAVA, class_path
 from tools.kerberos_client import token_file
-from tools.metastore.peers import STANDALONE_SETTINGS, Peer
+from tools.metastore.peers import STANDALONE_SETTINGS
 from tools.realm import SERVICE, Realm
-from tools.servers import SKEP, free_port, peer_environment
+from tools.servers import SKEP, Peer, free_port, peer_environment, write_site
 
 HADOOP = {"hadoop.security.authentication": "kerberos", "hadoop.rpc.protection": "privacy"}
 GET_TOKEN = Path(__file__).parent / "GetToken.java"

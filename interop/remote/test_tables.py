@@ -42,7 +42,8 @@ def test_each_route_reads_what_the_other_wrote(sql, local, layout):
 
 def test_parquet_is_committed_as_spark_wrote_it(skep, sql, local):
     sql.run("CREATE TABLE t AS SELECT id AS r0, id % 5 AS `c 1` FROM range(1000)")
-    assert all(path.name.endswith("-c000.snappy.parquet") for path in skep.warehouse.glob(f"{sql.database}.db/t/[!.]*"))
+    files = list(skep.warehouse.glob(f"{sql.database}.db/t/[!.]*"))
+    assert files and all(path.name.endswith("-c000.snappy.parquet") for path in files)
     sql.run("INSERT OVERWRITE t SELECT r0 + 1, `c 1` FROM t WHERE r0 < 10", "INSERT INTO t SELECT * FROM t WHERE false")
     assert local.rows("SELECT count(*), sum(r0), sum(`c 1`) FROM t") == [(10, 55, 20)]
 

@@ -8,12 +8,13 @@ import pytest
 from tests.security.callers import HTTP, KERBEROS, by_token, metastore_of, token_for
 from tools.client_packages import run_client, spark_jars
 from tools.directory import password_of
-from tools.hive_server import JAVA, write_site
+from tools.hive_server import JAVA
 from tools.kerberos_client import connect, token_file
 from tools.keys import PASSWORD
 from tools.metastore.packages import conda_environment
 from tools.metastore.peers import Postgres
 from tools.realm import REALM, SERVICE
+from tools.servers import write_site
 
 HERE = Path(__file__).parent
 LEVELS = ["auth", "auth-int", "auth-conf"]
@@ -50,7 +51,8 @@ def url_of(server, variables, user='""', password='""'):
 
 def test_beeline_by_ticket_and_by_password(servers, start_secured, realm, keys, tmp_path):
     words = f"-importkeystore -srckeystore {keys}/server.p12 -srcstorepass {PASSWORD} -deststorepass {PASSWORD}"
-    assert run_client("keytool", *words.split(), "-deststoretype", "jks", "-destkeystore", "k.jks", cwd=tmp_path).stderr
+    done = run_client("keytool", *words.split(), "-deststoretype", "jks", "-destkeystore", "k.jks", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
     key = {"hive.server2.use.SSL": "true", "hive.server2.keystore.path": tmp_path / "k.jks"}
     with pytest.raises(RuntimeError, match="is the password right"):
         start_secured(key | {"hive.server2.keystore.password": "wrong"})

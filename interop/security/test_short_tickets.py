@@ -10,11 +10,11 @@ import pytest
 from interop.storage.test_remote_file_systems import HADOOP, running
 from tests.security.callers import session_of
 from tools.answers import SqlError
-from tools.hive_server import JAVA, write_site
+from tools.hive_server import JAVA
 from tools.kerberos_client import connect
 from tools.metastore.packages import maven_jars
 from tools.realm import REALM, SERVICE, Realm
-from tools.servers import peer_environment
+from tools.servers import peer_environment, write_site
 from tools.wire_session import eventually
 
 TICKET_SECONDS = 60
@@ -61,7 +61,6 @@ def hdfs(realm, tmp_path_factory):
 
 
 def test_an_expired_ticket_is_an_error_and_never_an_empty_table(start_server, realm, hdfs):
-    """F29."""
     server = start_server(settings=hdfs, environment=realm.environment)
     with connect(server, realm.ticket("ann")) as ann:
         ann.run("CREATE TABLE ledger STORED AS PARQUET AS SELECT id FROM range(80)")
@@ -85,7 +84,7 @@ def test_an_expired_ticket_is_an_error_and_never_an_empty_table(start_server, re
 
 
 def test_a_query_outlives_the_ticket(start_server, realm, hdfs):
-    """F30. With so small a spool, the query reads its files only as fast as its rows are fetched."""
+    """With so small a spool, the query reads its files only as fast as its rows are fetched."""
     files, rows_in_file, seconds = 30, 100_000, 300
     settings = hdfs | {"skep.spool.memory": "1MB", "skep.spool.disk": "1MB"}
     server = start_server(settings=settings, environment=realm.environment)

@@ -13,9 +13,8 @@ from tools.client_packages import run_client
 from tools.hive_server import HTTP_PORT, PORT, Network, start_hive
 from tools.keys import make_key
 from tools.realm import REALM, Realm
-from tools.shell import skep_sql
+from tools.shell import BARE, skep_sql
 
-BARE = ["--silent", "--outputformat=csv2", "--showHeader=false"]
 HTTP = ";transportMode=http;httpPath=cliservice"
 
 

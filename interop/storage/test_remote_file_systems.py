@@ -16,9 +16,9 @@ from types import SimpleNamespace
 import pytest
 
 from tools.answers import SqlError
-from tools.hive_server import JAVA, write_site
+from tools.hive_server import JAVA
 from tools.metastore.packages import conda_environment, maven_jars
-from tools.servers import Skep, free_port, peer_environment
+from tools.servers import Skep, free_port, peer_environment, write_site
 from tools.wire_session import eventually
 
 HERE = Path(__file__).parent

@@ -2,17 +2,12 @@
 
 import contextlib
 import sqlite3
-import subprocess
 
 import pytest
 
 from tools.metastore import privileges_tour
-from tools.servers import SKEP
+from tools.metastore.command import skep_metastore
 from tools.users import SETTINGS, User
-
-
-def command(*words):
-    subprocess.run([SKEP, "metastore", *map(str, words)], check=True, capture_output=True)
 
 
 @pytest.fixture
@@ -33,8 +28,8 @@ def test_they_outlast_a_kill(first, start_server, settings):
 
 
 def test_a_backup_carries_them(first, start_server, settings, tmp_path):
-    command("--data-dir", first.data_dir, "backup", tmp_path / "backup")
-    command("--data-dir", tmp_path / "second", "restore", tmp_path / "backup")
+    skep_metastore("--data-dir", first.data_dir, "backup", tmp_path / "backup")
+    skep_metastore("--data-dir", tmp_path / "second", "restore", tmp_path / "backup")
     privileges_tour.check(start_server(data_dir=tmp_path / "second", settings=settings))
 
 
@@ -42,7 +37,7 @@ def test_an_import_carries_them(first, start_server, settings, tmp_path):
     first.stop()
     source = start_server("--metastore-only")
     for _ in range(2):
-        command("import", f"thrift://127.0.0.1:{source.metastore_port}", "--data-dir", tmp_path / "second")
+        skep_metastore("import", f"thrift://127.0.0.1:{source.metastore_port}", "--data-dir", tmp_path / "second")
     privileges_tour.check(start_server(data_dir=tmp_path / "second", settings=settings))
 
 
@@ -62,7 +57,7 @@ def test_a_store_from_before_privileges_is_upgraded(first, start_server, setting
             DROP INDEX skep_tables_by_id; ALTER TABLE skep_file_work DROP COLUMN owner;
             UPDATE skep_counters SET value = 1 WHERE name = CAST('schema_version' AS BLOB);
         """)
-    command("--data-dir", tmp_path / "restored", "restore", old)
+    skep_metastore("--data-dir", tmp_path / "restored", "restore", old)
     for folder in (first.data_dir, tmp_path / "restored"):
         server = start_server(data_dir=folder, settings=settings)
         with User(server, "ann") as ann, User(server, "bob") as bob:

@@ -1,7 +1,5 @@
 """What each kind of statement needs."""
 
-import json
-
 import pytest
 
 from tools.answers import SqlError
@@ -203,8 +201,8 @@ def test_a_refusal_reaches_the_audit_log(guarded, users, bob):
     bob.refusal("SELECT * FROM pay")
 
     def refusals():
-        lines = (guarded.data_dir / "audit.jsonl").read_text().splitlines()
-        return [json.loads(line) for line in lines if f"lacks SELECT on {users.database}.pay" in line]
+        cause = f"lacks SELECT on {users.database}.pay"
+        return [each for each in guarded.audit("statement_ended") if cause in each.get("error", "")]
 
     assert eventually(refusals)[0]["user"] == "bob"
 

@@ -9,12 +9,11 @@ from tools.kerberos_client import sasl_transport
 from tools.metastore.calls import Metastore
 from tools.realm import SERVICE
 from tools.servers import SKEP
-from tools.shell import shell_environment, skep_sql
+from tools.shell import BARE, shell_environment, skep_sql
 from tools.wire_session import WireSession, eventually
 
 KERBEROS = f";principal={SERVICE}"
 HTTP = ";transportMode=http"
-BARE = ["--silent", "--outputformat=csv2", "--showHeader=false"]
 
 
 class SaslCaller:

@@ -39,7 +39,7 @@ def test_a_password_does_not_pass(secured, variables, cause):
 
 
 def test_a_client_without_sasl_is_refused_at_once(secured):
-    """F25. A server that waited for more would end this by the client's time-out, which is another error."""
+    """A server that waited for more would end this by the client's time-out, which is another error."""
     with pytest.raises(TTransportException, match="read 0 bytes|unexpected exception"):
         WireSession(secured.port)
     assert refusal(secured, "without SASL")["port"] == "SQL"

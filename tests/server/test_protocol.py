@@ -4,8 +4,8 @@ import re
 import socket
 import struct
 import time
-from pathlib import Path
 
+import psutil
 import pytest
 from pyhive import exc, hive
 from TCLIService import ttypes
@@ -143,8 +143,8 @@ def test_a_failure_while_running_is_in_the_status_and_the_fetch(session):
 
 
 def cpu_seconds(server):
-    fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / 100
+    times = psutil.Process(server.process.pid).cpu_times()
+    return times.user + times.system
 
 
 @pytest.mark.parametrize("pause", [0, 0.1])

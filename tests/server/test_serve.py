@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tools.servers import SKEP, free_port
+from tools.servers import SKEP, free_port, write_site
 from tools.wire_session import ENDLESS_QUERY, WireSession
 
 FREE_PORTS = {"--port": 0, "--metastore-port": 0, "--web-port": 0}
@@ -22,10 +22,9 @@ def refusal(data_dir, *args):
     return result.stderr
 
 
-def write_site(folder, **properties):
-    folder.mkdir(exist_ok=True)
-    body = "".join(f"<property><name>{k}</name><value>{v}</value></property>" for k, v in properties.items())
-    (folder / "hive-site.xml").write_text(f'<?xml version="1.0"?>\n<configuration>{body}</configuration>')
+def conf_dir(folder, settings):
+    folder.mkdir()
+    write_site(folder / "hive-site.xml", settings)
     return str(folder)
 
 
@@ -70,7 +69,7 @@ def test_a_taken_port_names_its_flag(tmp_path, flag):
 
 def test_hive_site_is_read_and_hiveconf_wins(start_server, tmp_path):
     properties = {"farm.root": tmp_path, "farm.crop": "oats", "farm.home": "${env.FARM}/${farm.nothing}"}
-    conf = write_site(tmp_path / "conf", **properties, **{"hive.metastore.warehouse.dir": "${farm.root}/barn"})
+    conf = conf_dir(tmp_path / "conf", properties | {"hive.metastore.warehouse.dir": "${farm.root}/barn"})
     server = start_server("--conf-dir", conf, "--hiveconf", "farm.crop=rye=best", environment={"FARM": "hill"})
     with server.connect() as client:
         assert setting(client, "farm.crop") == "rye=best"
@@ -82,7 +81,7 @@ def test_hive_site_is_read_and_hiveconf_wins(start_server, tmp_path):
 def test_ports_come_from_hive_site(tmp_path):
     port = free_port()
     ports = {"hive.server2.thrift.port": port, "hive.metastore.port": 0, "hive.server2.webui.port": 0}
-    command = [SKEP, "serve", "--conf-dir", write_site(tmp_path / "conf", **ports)]
+    command = [SKEP, "serve", "--conf-dir", conf_dir(tmp_path / "conf", ports)]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
         try:
             banner = [process.stdout.readline() for _ in range(4)]

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from tools.shell import skep_sql
+from tools.shell import BARE, skep_sql
 
 
 @pytest.fixture
@@ -14,4 +14,4 @@ def shell(tmp_path):
 @pytest.fixture
 def csv(shell, server):
     """The same, connected to the shared server, printing bare rows."""
-    return partial(shell, "-u", server.url, "--silent", "--outputformat=csv2", "--showHeader=false")
+    return partial(shell, "-u", server.url, *BARE)

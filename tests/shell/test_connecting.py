@@ -5,8 +5,7 @@ import socket
 import pytest
 
 from tools.servers import ROOT, free_port
-
-BARE = ["--silent", "--outputformat=csv2", "--showHeader=false"]
+from tools.shell import BARE
 
 
 @pytest.mark.parametrize("variables", ["", ";auth=noSasl", ";transportMode=http;httpPath=cliservice;fetchSize=1"])

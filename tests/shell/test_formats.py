@@ -1,4 +1,4 @@
-"""The output formats. interop/test_beeline.py holds them against beeline itself."""
+"""The output formats. interop/shell/test_beeline.py holds them against beeline itself."""
 
 import csv as csv_module
 import io
@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tools.footprint import peak_bytes
 from tools.servers import SKEP
 from tools.shell import shell_environment
 
@@ -64,8 +65,7 @@ def test_results_stream_in_bounded_memory(server, tmp_path):
             chunk = os.read(job.stdout.fileno(), 1 << 20)
             assert chunk
             received += len(chunk)
-        with open(f"/proc/{job.pid}/status") as status:
-            peak_kilobytes = int(status.read().partition("VmHWM:")[2].split()[0])
+        peak = peak_bytes(job.pid)
         job.stdout.close()
-    assert peak_kilobytes < 120_000
+    assert peak < 120 << 20
     assert job.returncode == 1

@@ -3,18 +3,15 @@
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from tools.client_packages import maven_jar, spark_jars
 from tools.metastore.packages import conda_environment, hive_release, maven_jars
-from tools.servers import PEERS, ROOT, Server, free_port, peer_environment
+from tools.servers import PEERS, ROOT, Peer, free_port, peer_environment
 
 HIVE_VERSIONS = ("0.12.0", "0.13.1", "1.2.1", "2.3.10", "3.1.3", "4.0.1")
 
@@ -28,28 +25,6 @@ LOG_ERRORS = "appender.all.type=Console\nappender.all.name=all\nrootLogger=error
 
 # PostgreSQL refuses to run as root.
 UNPRIVILEGED_USER = 65534 if os.getuid() == 0 else None
-
-
-def peak_megabytes(server: Server) -> float:
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
-
-
-class Peer(Server):
-    def launch(self, command: Sequence[object], **options: Any) -> None:
-        with self.log.open("a") as log:
-            self.process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, text=True, **options)
-        deadline = time.monotonic() + 600
-        while self.process.poll() is None and time.monotonic() < deadline:
-            if self.is_ready():
-                return
-            time.sleep(0.1)
-        self.kill()
-        raise RuntimeError(f"{type(self).__name__} did not start: {self.log.read_text()[-4000:]}")
-
-    def is_ready(self) -> bool:
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
 
 class Postgres(Peer):

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tools.metastore.packages import conda_environment
-from tools.metastore.peers import Peer
-from tools.servers import free_port, peer_environment
+from tools.servers import Peer, free_port, peer_environment
 
 QUICK_START = ("-Xmx2g", "-XX:TieredStopAtLevel=1")
 
