@@ -82,8 +82,8 @@ void AlterPartition(Context& context, const catalog::Table& table, const ast::Al
   metastore::Partition partition = GetPartition(context, table, statement.partition);
   partition.parameters.erase("transient_lastDdlTime");
   AlterStorage(context, table, statement, partition.storage, partition.parameters);
-  if (IsAnyOf<alter::SetLocation>(statement)) {
-    context.names.access().RequireLocationsFor(table, {partition.storage.location});
+  if (IsAnyOf<alter::SetLocation, alter::SetSerde>(statement)) {
+    context.names.access().RequireLocationsFor(table, metastore::LocationsOf(partition.storage));
   }
   table.store->AlterPartitions(table.record.full_name(), {std::move(partition)});
 }

@@ -61,6 +61,12 @@ class Rules {
   void operator()(const ast::DropDatabase& drop) {
     const DatabaseName name = names_.ResolveDatabase(drop.name);
     if (const auto database = name.store->FindDatabase(name.name)) access_.rights(name.store).RequireMayDrop(*database);
+    // The session's temporary tables go with it, and so do the files that they manage.
+    const catalog::Store temporary{.metastore = names_.data().temporary_tables, .is_temporary = true};
+    if (!temporary.metastore || !name.store.catalog.empty()) return;
+    for (const metastore::TableSummary& listed : temporary->ListTables(name.name)) {
+      access_.Require(kOwnership, *catalog::ReadTable(temporary, temporary->GetTable({name.name, listed.name})));
+    }
   }
 
   void operator()(const ast::CreateTable& create) {

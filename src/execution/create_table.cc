@@ -170,6 +170,8 @@ Command CompileFromQuery(Context& context, const ast::CreateTable& create, const
             if (!table) return int64_t{0};
             CheckWritable(*table);
             const StagedRows rows = StageRows(context, *table, query);
+            // Somebody may have made a table at its LOCATION while the query ran.
+            context.names.access().RequireLocations(defined->record.storage);
             Ignoring(create.if_not_exists, kTableExists, [&] {
               context.services.committer.Create(RefOf(*table), *rows.staging, rows.written, context.stop);
             });

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tools.users import SETTINGS, User
+from tools.wire_session import WireSession
 
 ROUTES = [
     "CREATE EXTERNAL TABLE {home}.x (who STRING) STORED AS PARQUET LOCATION '{path}'",
@@ -16,6 +17,7 @@ ROUTES = [
     "ALTER TABLE {home}.mine SET SERDEPROPERTIES ('PATH' = '{path}')",
     "ALTER TABLE {home}.mine ADD PARTITION (k = 2) LOCATION '{path}'",
     "ALTER TABLE {home}.mine PARTITION (k = 1) SET LOCATION '{path}'",
+    "ALTER TABLE {home}.mine PARTITION (k = 1) SET SERDEPROPERTIES ('path' = '{path}')",
     "CREATE DATABASE {home}_2 LOCATION '{path}'",
     "LOAD DATA INPATH '{path}' INTO TABLE {home}.mine PARTITION (k = 1)",
     "LOAD DATA LOCAL INPATH '{path}/*' INTO TABLE {home}.mine PARTITION (k = 1)",
@@ -150,6 +152,24 @@ def test_a_temporary_table_lays_no_claim(ann, bob, loose, tmp_path):
     for sql in ("SELECT who FROM x", "INSERT OVERWRITE x VALUES ('ant')"):
         bob.refusal(sql)
     bob.run("DROP TABLE x")
+
+
+def test_dropping_a_database_spares_the_files_that_its_temporary_table_has_lost(ann, bob, loose):
+    bob.run(
+        f"CREATE TEMPORARY TABLE {bob.home}.x (who STRING) STORED AS PARQUET LOCATION '{loose}'",
+        f"ALTER TABLE {bob.home}.x SET TBLPROPERTIES ('EXTERNAL' = 'FALSE')",
+    )
+    ann.run(f"CREATE EXTERNAL TABLE t (who STRING) STORED AS PARQUET LOCATION '{loose}'")
+    assert "overlaps" in bob.refusal(f"DROP DATABASE {bob.home} CASCADE")
+    assert ann.value("SELECT who FROM t") == "bee"
+
+
+def test_a_location_is_judged_again_when_its_query_ends(guarded, ann, bob, tmp_path):
+    place = f"STORED AS PARQUET LOCATION '{tmp_path}/late'"
+    with WireSession(guarded.port, user="bob") as session:
+        slow = session.start(f"CREATE TABLE {bob.home}.x {place} AS SELECT max(hash(id)) n FROM range(400000000)")
+        ann.run(f"CREATE EXTERNAL TABLE t (n INT) {place}")
+        assert session.wait(slow).sqlState == "42501"
 
 
 def test_a_sessions_temporary_files_are_shut(ann, bob):
