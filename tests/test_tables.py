@@ -99,6 +99,24 @@ def test_restore_undoes_the_last_loss(db, loss):
     assert db.rows("SELECT * FROM t ORDER BY n") == [(1, 1), (2, 2)]
 
 
+def test_restore_tells_a_stored_table_from_a_temporary_one(db):
+    db.run("CREATE TABLE t AS SELECT 1 AS n", "INSERT OVERWRITE t VALUES (2)")
+    db.run("CREATE TEMPORARY TABLE t AS SELECT 3 AS n", "INSERT OVERWRITE t VALUES (4)")
+    with pytest.raises(SqlError, match="is a temporary table"):
+        db.run("RESTORE TABLE t")
+    db.run("DROP TABLE t", "RESTORE TABLE t")
+    assert db.rows("SELECT n FROM t") == [(1,)]
+
+
+def test_restore_keeps_to_the_catalog_that_is_named(server, start_server):
+    settings = {"skep.catalog.other.uris": f"thrift://127.0.0.1:{server.metastore_port}"}
+    with start_server(settings=settings).connect() as client:
+        client.run("CREATE TABLE t AS SELECT 1 AS n", "INSERT OVERWRITE t VALUES (2)")
+        with pytest.raises(SqlError, match="holds nothing for other"):
+            client.run("RESTORE TABLE other.default.t")
+        assert client.rows("SELECT n FROM t") == [(2,)]
+
+
 def test_restore_spares_a_new_table_and_purge_leaves_nothing(db):
     db.run("CREATE TABLE t AS SELECT 1 AS n", "DROP TABLE t", "CREATE TABLE t AS SELECT 2 AS n")
     with pytest.raises(SqlError, match="another table"):

@@ -7,18 +7,34 @@
 #include "metastore/wire.h"
 #include "privileges/paths.h"
 #include "storage/partition_name.h"
+#include "write/publication.h"
 
 namespace skep {
 namespace {
 
+// Only a commit's entry names a catalog. Those of drops come from the main metastore.
+std::string CatalogOf(const storage::TrashEntry& entry) {
+  const std::optional<write::ReplacedPartitions> replaced = write::ReplacedPartitions::Of(entry);
+  return replaced ? replaced->catalog : "";
+}
+
+void CheckNotHidden(const Context& context, const ObjectName& name) {
+  const catalog::TablePtr table = context.names.FindStored(name);
+  if (!table || !table->store.is_temporary) return;
+  throw SqlError(kInvalidOperation, "{} is a temporary table here, and RESTORE is for stored ones", name.ToString());
+}
+
 storage::TrashEntry FindEntry(Context& context, const ast::Restore& restore) {
-  const std::string table =
-      restore.table.parts.empty() ? "" : context.names.Resolve(restore.table).ToTableName().ToString();
+  std::optional<ObjectName> name;
+  if (!restore.table.parts.empty()) CheckNotHidden(context, name.emplace(context.names.Resolve(restore.table)));
   for (storage::TrashEntry& entry : context.services.trash.List()) {
-    if (table.empty() ? entry.id == restore.trash_id : entry.table == table) return std::move(entry);
+    const bool is_meant =
+        name ? entry.table == name->ToTableName().ToString() && CatalogOf(entry) == name->database.store.catalog
+             : entry.id == restore.trash_id;
+    if (is_meant) return std::move(entry);
   }
   throw SqlError(kPathNotFound, "The trash holds nothing for {}. SHOW TRASH lists what it has",
-                 table + restore.trash_id);
+                 name ? name->ToString() : restore.trash_id);
 }
 
 // An entry is its table's owner's. The name alone proves nothing, as another table may have it by now.
@@ -69,7 +85,9 @@ void RestoreDroppedTable(Context& context, const storage::TrashEntry& entry) {
 
 void RestoreDroppedPartition(Context& context, const storage::TrashEntry& entry) {
   auto partition = metastore::wire::Decode<metastore::Partition>(entry.note);
-  const catalog::TablePtr table = context.names.GetTable(NameOf(partition.database, partition.table));
+  const ast::QualifiedName name = NameOf(partition.database, partition.table);
+  CheckNotHidden(context, context.names.Resolve(name));
+  const catalog::TablePtr table = context.names.GetTable(name);
   if (partition.values.size() != table->partition_key_count) {
     throw SqlError(kInvalidOperation, "{} no longer has the partition keys that this data had", entry.table);
   }
