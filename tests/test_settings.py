@@ -70,6 +70,25 @@ def test_secrets_are_never_shown(start_server):
                 client.run(f"SELECT '${{hiveconf:{name}}}'")
 
 
+def test_secrets_in_statements_stay_out_of_the_audit_log(start_server):
+    server = start_server()
+    with server.connect() as client:
+        client.run(
+            "CREATE TABLE a (n INT) TBLPROPERTIES ('url'='jdbc:postgresql://h/db?password=hunter2', 'kept'='seen')",
+            "CREATE TABLE b (n INT) TBLPROPERTIES ('password'='it''hunter2')",
+            "SET my.url=jdbc:x://h/db;password=hunter2",
+        )
+    text = str(server.audit("statement_submitted"))
+    assert "hunter2" not in text
+    assert "seen" in text
+
+
+def test_a_password_in_a_servers_setting_cannot_be_guessed(start_server):
+    name, value = "javax.jdo.option.ConnectionURL", "jdbc:x://h/db?password=hunter2"
+    with start_server(settings={name: value}).connect() as client, pytest.raises(SqlError, match="Cannot modify"):
+        client.run(f"SET {name}={value}")
+
+
 def test_macros(server, db):
     db.run("CREATE TEMPORARY MACRO twice(x INT) x + x", "CREATE TEMPORARY MACRO tag(s STRING) concat(s, twice(2))")
     assert db.rows("SELECT twice(id), tag('n') FROM range(2, 3)") == [(4, "n4")]

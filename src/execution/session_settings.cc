@@ -9,6 +9,7 @@
 #include "common/time/pattern.h"
 #include "common/time/time_zone.h"
 #include "execution/cluster_settings.h"
+#include "execution/statement_text.h"
 #include "functions/collections/settings.h"
 #include "functions/environment.h"
 #include "functions/operators/settings.h"
@@ -43,9 +44,6 @@ constexpr Honoured kHonoured[] = {
     {{"hive.support.quoted.identifiers", "column", "With none, a back-quoted name in SELECT is a pattern."},
      "column|none"},
     {{"spark.sql.cteRecursionLevelLimit", "100", "How often a recursive query may repeat."}, kAnything},
-    {{"spark.sql.legacy.sizeOfNull", "true", "Whether size(NULL) is -1 rather than NULL."}, kTrueOrFalse},
-    {{"spark.sql.legacy.timeParserPolicy", "CORRECTED", "Which of Java's two languages date patterns are in."},
-     "corrected|legacy|exception"},
     {kEngineChoice, "auto|local|remote"},
     {kRemoteThreshold, kAnything},
     {kAllowPrecisionLoss, kTrueOrFalse},
@@ -203,7 +201,7 @@ void CheckSessionSetting(std::string_view name, std::string_view value, const Se
   if (name.empty()) throw SqlError(kInvalidSetting, "A setting needs a name");
   if (HasPrefix(name, kServerPrefixes) && !FindHonoured(name) && !HasPrefix(name, kSessionPrefixes)) {
     // Clients repeat the server's own values. A secret is never compared, as that would let it be guessed.
-    if (!IsSecretSetting(name) && server.Find(name) == value) return;
+    if (MaskIfSecret(name, value) == value && server.Find(name) == value) return;
     throw SqlError(kAccessDenied, "Cannot modify {} at runtime: it belongs to the server's configuration", name);
   }
   CheckSettingMeaning(name, value);

@@ -48,6 +48,9 @@ void ForEachPiece(std::string_view text, const std::function<void(Piece, std::st
   visit(Piece::kCode, text.substr(code));
 }
 
+// As a connection string may.
+bool HoldsPassword(std::string_view value) { return ToLower(value).contains("password="); }
+
 class Substitution {
  public:
   Substitution(const SessionData& session, const Settings& settings) : session_(session), settings_(settings) {}
@@ -110,8 +113,7 @@ std::string SubstituteVariables(std::string_view text, const SessionData& sessio
 }
 
 std::string_view MaskIfSecret(std::string_view name, std::string_view value) {
-  // A connection string may carry a password.
-  return IsSecretSetting(name) || ToLower(value).contains("password=") ? kMask : value;
+  return IsSecretSetting(name) || HoldsPassword(value) ? kMask : value;
 }
 
 std::string MaskSecrets(std::string_view text) {
@@ -127,13 +129,15 @@ std::string MaskSecrets(std::string_view text) {
     if (!code.empty() && std::exchange(is_first_code, false)) is_set = EqualsIgnoreCase(code.substr(0, 3), "set");
     if (const size_t equals = piece.find('='); is_set && kind == Piece::kCode && equals != std::string_view::npos) {
       is_set = false;
-      if (IsSecretSetting(out + std::string(piece.substr(0, equals)))) {
+      if (IsSecretSetting(out + std::string(piece.substr(0, equals))) || HoldsPassword(text)) {
         out += Format("{}={}", piece.substr(0, equals), kMask);
         is_hidden_to_end = true;
         return;
       }
     }
-    if (kind == Piece::kQuoted && std::exchange(follows_secret_name, false)) {
+    // Strings that follow each other are one value.
+    if (kind == Piece::kQuoted && (follows_secret_name || HoldsPassword(piece))) {
+      follows_secret_name = true;
       out += Format("'{}'", kMask);
       return;
     }
