@@ -269,6 +269,10 @@ Listing Show(Context& context, const ast::Show& show) {
 
 }  // namespace
 
-Command Compile(Context& context, const ast::Show& show) { return Show(context, show).Finish(context); }
+Command Compile(Context& context, const ast::Show& show) {
+  if (show.kind != Kind::kPartitions) return Show(context, show).Finish(context);
+  // It waits for a lock and may run a query, and only a statement that is running can be stopped.
+  return {.schema = {{"partition", kString}}, .run = [&] { return Show(context, show).Finish(context).run(); }};
+}
 
 }  // namespace skep

@@ -68,6 +68,13 @@ def test_an_abandoned_result_expires_and_gives_up_its_place(start_server):
             session.fetch(operation)
 
 
+def test_show_partitions_can_be_stopped(db):
+    db.run("CREATE TABLE t (n INT) PARTITIONED BY (k INT)", "INSERT INTO t VALUES (1, 1)")
+    db.run("SET hive.query.timeout.seconds=500ms")
+    with pytest.raises(SqlError, match="timed out"):
+        db.run(f"SHOW PARTITIONS t WHERE k < ({ENDLESS_QUERY})")
+
+
 def test_limits_on_sessions_and_on_results_left_open(start_server):
     server = start_server(settings={"skep.sessions.max": 1})
     with WireSession(server.port) as session:
