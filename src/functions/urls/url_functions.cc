@@ -32,6 +32,10 @@ class QueryReader {
   Url::Part Find(string_view query, string_view key) {
     if (!std::ranges::all_of(key, IsWordCharacter)) {
       matcher_.Start(Format("(&|^){}=([^&]*)", key), query);
+      if (matcher_.group_count() < 2) {
+        throw SqlError(kInvalidArgument, "The key '{:.100}' is a regular expression that hides the value after it",
+                       key);
+      }
       return matcher_.Find() ? Url::Part(matcher_.Group(2)) : std::nullopt;
     }
     while (true) {
