@@ -1,4 +1,5 @@
 #include "common/utf8.h"
+#include "functions/operators/once.h"
 #include "functions/scratch_kernel.h"
 #include "functions/strings/binding.h"
 
@@ -112,15 +113,17 @@ ExprPtr BindIlike(Call& call) {
 
 ExprPtr BindLikeList(Call& call) {
   call.SetLabel(Format("{}({})", call.name(), call.Label(0)));
-  Exprs tests;
-  for (size_t i = 1; i < call.size(); ++i) {
-    const Value pattern = call.Constant(i, kString);
-    if (pattern.is_null()) return MakeNull(kBoolean);
-    const ExprPtr test = call.Invoke("like", {call.Arg(0), MakeLiteral(pattern)});
-    tests.push_back(call.name().starts_with("not") ? MakeOperator(expr::Operator::kNot, {test}) : test);
-  }
-  if (tests.size() == 1) return tests[0];
-  return MakeOperator(call.name().ends_with("all") ? expr::Operator::kAnd : expr::Operator::kOr, std::move(tests));
+  return EvaluatingOnce(call, call.Arg(0), [&](const ExprPtr& text) {
+    Exprs tests;
+    for (size_t i = 1; i < call.size(); ++i) {
+      const Value pattern = call.Constant(i, kString);
+      if (pattern.is_null()) return MakeNull(kBoolean);
+      const ExprPtr test = call.Invoke("like", {text, MakeLiteral(pattern)});
+      tests.push_back(call.name().starts_with("not") ? MakeOperator(expr::Operator::kNot, {test}) : test);
+    }
+    if (tests.size() == 1) return tests[0];
+    return MakeOperator(call.name().ends_with("all") ? expr::Operator::kAnd : expr::Operator::kOr, std::move(tests));
+  });
 }
 
 constexpr Function kFunctions[] = {
