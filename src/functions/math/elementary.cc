@@ -4,6 +4,7 @@
 #include <limits>
 #include <numbers>
 
+#include "functions/casts/cast_rules.h"
 #include "functions/datetime/arithmetic.h"
 #include "functions/math/strict_math.h"
 #include "functions/row_kernel.h"
@@ -78,11 +79,9 @@ double Asinh(double x) {
 double Atanh(double x) { return 0.5 * (strict::Log1p(x) - strict::Log1p(-x)); }
 double Sign(double x) { return x > 0 ? 1 : x < 0 ? -1 : x; }
 
-bool IsCountedInterval(const DataType& type) { return type.Is(kYearMonthInterval) || type.Is(kDayTimeInterval); }
-
 // The months or microseconds of an interval, or a number, as a DOUBLE.
 ExprPtr Amount(Call& call, size_t index) {
-  if (!IsCountedInterval(call.Type(index))) return call.Arg(index, kDouble);
+  if (!IsAnsiInterval(call.Type(index))) return call.Arg(index, kDouble);
   return MakeNative("$0", kDouble, {call.Arg(index)});
 }
 
@@ -98,7 +97,7 @@ void AbsInteger(Column& out, int64_t value) {
 
 ExprPtr BindAbs(Call& call) {
   const DataType type = call.Type(0);
-  if (IsCountedInterval(type)) return BindTimeArithmetic(call);
+  if (IsAnsiInterval(type)) return BindTimeArithmetic(call);
   if (type.IsIntegral()) return RowCall<AbsInteger>(type, {call.Arg(0, kBigInt)});
   const ExprPtr number = type.IsNumeric() ? call.Arg(0) : call.Arg(0, kDouble);
   return MakeNative("abs($0)", number->type, {number});
@@ -124,7 +123,7 @@ std::optional<int64_t> WidthBucket(double value, double start, double end, int64
 
 ExprPtr BindWidthBucket(Call& call) {
   for (const size_t i : {1, 2}) {
-    const bool has_interval = IsCountedInterval(call.Type(0)) || IsCountedInterval(call.Type(i));
+    const bool has_interval = IsAnsiInterval(call.Type(0)) || IsAnsiInterval(call.Type(i));
     if (has_interval && call.Type(i).kind() != call.Type(0).kind()) call.Reject(i, call.Type(0).ToSql());
   }
   return RowCall<WidthBucket>(kBigInt, {Amount(call, 0), Amount(call, 1), Amount(call, 2), call.Arg(3, kBigInt)});
