@@ -13,6 +13,8 @@ from tools.answers import SqlError
         "lpad('a', 2000000000, 'xy')",
         "randstr(2000000000)",
         "printf('%2000000000s', 'a')",
+        "printf(repeat('%%', 1000001))",
+        "split('a', repeat('\\\\Q\\\\E', 300000) || ',')",
         "levenshtein(repeat('a', 20000), repeat('b', 20000))",
         "split(repeat(',', 20000000), ',')",
         "regexp_extract(concat(repeat('a', 60), '!b'), '^(a+)+b')",
@@ -21,6 +23,18 @@ from tools.answers import SqlError
 def test_a_result_or_search_past_its_limit_is_refused(db, expression):
     with pytest.raises(SqlError, match="LIMIT_EXCEEDED"):
         db.rows(f"SELECT {expression}")
+
+
+@pytest.mark.parametrize("expression", ["str_to_map(repeat(',', 20000000))", "concat(a, a, a)"])
+def test_an_array_is_refused_before_it_outgrows_its_limit(db, expression):
+    with pytest.raises(SqlError, match="An array would have more"):
+        db.rows(f"SELECT {expression} FROM (SELECT array_repeat(1Y, 9000000) AS a)")
+
+
+@pytest.mark.parametrize("key", ["(?x)#", r"\\Q"])
+def test_a_url_key_that_swallows_its_value_is_refused(db, key):
+    with pytest.raises(SqlError, match="hides the value"):
+        db.rows(f"SELECT parse_url('http://a/b?x=1', 'QUERY', '{key}')")
 
 
 def test_like_does_not_backtrack(db):
@@ -48,6 +62,10 @@ def test_json_nests_a_thousand_deep(db, depth, is_read):
 def test_a_random_index_is_drawn_once(db):
     sql = "SELECT elt(int(rand() * 2) + 1, 'a', 'b') AS picked, field(int(rand() * 2), 0, 1) AS place FROM range(2000)"
     assert db.rows(f"SELECT count(picked), min(place) FROM ({sql})") == [(2000, 1)]
+
+
+def test_like_any_draws_a_random_string_once(db):
+    assert db.value("SELECT count_if(if(rand() < 0.5, 'a', 'b') LIKE ANY ('a', 'b')) FROM range(2000)") == 2000
 
 
 def test_hives_file_name_column_is_no_part_of_a_star(db):

@@ -117,6 +117,8 @@ class Histogram final : public Accumulator {
     out.FinishList();
   }
 
+  size_t HeldBytes() const override { return bins_.capacity() * sizeof(Bin); }
+
  private:
   struct Bin {
     double centre;

@@ -151,8 +151,9 @@ ExprPtr SplitPlainly(ExprPtr text, std::string between_pairs, std::string within
   const DataType type = DataType::Array(DataType::Map(kString, kString).element());
   return RowCall(type, {std::move(text)}, [=](Column& out, std::string_view rest) {
     Column& entries = out.child(0);
-    for (size_t end = 0; end != std::string_view::npos;
+    for (size_t end = 0, count = 0; end != std::string_view::npos;
          rest.remove_prefix(std::min(end + between_pairs.size(), rest.size()))) {
+      CheckArrayLength(++count);
       end = rest.find(between_pairs);
       const std::string_view pair = rest.substr(0, end);
       const size_t middle = pair.find(within_pair);

@@ -19,6 +19,7 @@ using std::string_view;
 
 constexpr int kAbsent = -1;
 constexpr int kDefaultPrecision = 6;
+constexpr size_t kMaxSpecifiers = 1'000'000;
 
 /// `%[argument$][flags][width][.precision]conversion`, and the text before it.
 struct Specifier {
@@ -121,6 +122,9 @@ std::vector<Specifier> ParseFormat(string_view format, size_t arguments) {
   size_t counted = 0;
   size_t previous = 0;
   for (size_t percent = 0; (percent = format.find('%')) != string_view::npos;) {
+    if (specifiers.size() == kMaxSpecifiers) {
+      throw SqlError(kLimitExceeded, "A format string may have at most {} specifiers", kMaxSpecifiers);
+    }
     const string_view before = format.substr(0, percent);
     format.remove_prefix(percent);
     Specifier& specifier = specifiers.emplace_back(TakeSpecifier(format));

@@ -21,6 +21,7 @@ constexpr char32_t kEnd = 0x200000;
 constexpr char32_t kQuoted = 0x400000;
 constexpr char32_t kMaxCodePoint = 0x10FFFF;
 constexpr int kMaxNesting = 200;
+constexpr size_t kMaxPatternBytes = size_t{1} << 20;
 
 constexpr string_view kLineEnd = R"(\n\r\x85\x{2028}\x{2029})";
 constexpr string_view kNotWithinCrLf = R"((?!(?<=\r)\n))";
@@ -407,7 +408,12 @@ class Translator {
 
 }  // namespace
 
-TranslatedRegex TranslateJavaRegex(string_view pattern) { return Translator(pattern).Translate(); }
+TranslatedRegex TranslateJavaRegex(string_view pattern) {
+  if (pattern.size() > kMaxPatternBytes) {
+    throw SqlError(kLimitExceeded, "A regular expression may have at most {} bytes", kMaxPatternBytes);
+  }
+  return Translator(pattern).Translate();
+}
 
 void ThrowInvalidRegex(string_view pattern, string_view reason) {
   throw SqlError(kInvalidArgument, "The regular expression '{}' is not valid: {}", pattern, reason);

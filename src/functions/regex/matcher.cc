@@ -12,7 +12,6 @@
 namespace skep {
 namespace {
 
-constexpr size_t kMaxPatternBytes = size_t{1} << 20;
 constexpr size_t kRecentPatterns = 128;
 constexpr uint32_t kMaxMatchSteps = 100'000'000;
 constexpr uint32_t kMaxLookBehind = 10'000;
@@ -45,9 +44,6 @@ std::string Explain(int error) {
 
 struct RegexMatcher::Regex {
   explicit Regex(std::string_view java_pattern) : pattern(java_pattern) {
-    if (pattern.size() > kMaxPatternBytes) {
-      throw SqlError(kLimitExceeded, "A regular expression may have at most {} bytes", kMaxPatternBytes);
-    }
     TranslatedRegex translated = TranslateJavaRegex(pattern);
     literal = std::move(translated.literal);
     if (!literal.empty()) return;

@@ -31,8 +31,10 @@ ExprPtr BindConcatArrays(Call& call) {
   for (const ExprPtr& array : call.Args()) arrays.push_back(call.Cast(array, *type));
   return VariadicRowCall(*type, std::move(arrays), [](Column& out, RowArgs args, size_t row) {
     if (AnyIsNull(args, row)) return out.AppendNull();
+    size_t length = 0;
     for (const ColumnView& array : args) {
       const ListEntry list = array.GetList(row);
+      CheckArrayLength(length += list.length);
       out.child(0).AppendRange(array.children[0], list.offset, list.length);
     }
     out.FinishList();
