@@ -45,11 +45,13 @@ TypedColumns HiveColumns(const metastore::Table& record) {
   return schema;
 }
 
-// False if a key is not among the columns.
+// False unless each key is a column of its own.
 bool MoveKeysToEnd(std::span<const std::string> keys, Schema& columns) {
+  size_t unmoved = columns.size();
   for (const std::string& key : keys) {
-    const std::optional<size_t> index = FindField(columns, key);
+    const std::optional<size_t> index = FindField(std::span(columns).first(unmoved), key);
     if (!index) return false;
+    --unmoved;
     const auto column = columns.begin() + static_cast<ptrdiff_t>(*index);
     std::rotate(column, column + 1, columns.end());
   }

@@ -37,6 +37,45 @@ std::optional<int64_t> ParseDay(std::string_view text) {
   return (*year * 100 + *month) * 100 + *day;
 }
 
+std::string KeyOfNumber(int64_t number) {
+  std::string key(1, kFit);
+  wire::Write(key, static_cast<uint64_t>(number) ^ (uint64_t{1} << 63));
+  return key;
+}
+
+// CAST drops a fraction: "1.0" is 1.
+std::optional<int64_t> ParseWholePart(std::string_view text) {
+  const size_t point = std::min(text.find('.'), text.size());
+  if (text.find_first_not_of("0123456789", point + 1) != std::string_view::npos) return std::nullopt;
+  const std::string_view whole = text.substr(0, point);
+  const bool has_only_fraction = point < text.size() && (whole.empty() || whole == "+" || whole == "-");
+  return has_only_fraction ? 0 : ParseNumber(whole);
+}
+
+// CAST takes "2024" and "2024-02" for their first days, and a year may be negative.
+std::optional<int64_t> ParseFirstDay(std::string_view text) {
+  const bool is_negative = text.starts_with('-');
+  std::string date(text.substr(is_negative ? 1 : 0));
+  if (date.size() < std::string_view("2024").size()) return std::nullopt;
+  while (std::ranges::count(date, '-') < 2) date += "-1";
+  const std::optional<int64_t> day = ParseDay(date);
+  return day && is_negative ? *day % 10'000 - *day / 10'000 * 10'000 : day;
+}
+
+/// As SortKey, but also for the rarer spellings that a query reads as values of the key's type.
+std::string ComparedKey(KeyKind kind, std::string_view value) {
+  std::string key = SortKey(kind, value);
+  if (key.front() == kFit) return key;
+  const auto is_blank = [](unsigned char c) { return c <= ' '; };
+  while (!value.empty() && is_blank(value.front())) value.remove_prefix(1);
+  while (!value.empty() && is_blank(value.back())) value.remove_suffix(1);
+  const auto number = kind == KeyKind::kDate ? ParseFirstDay(value) : ParseWholePart(value);
+  return number ? KeyOfNumber(*number) : key;
+}
+
+/// Where the index has those spellings: among the misfits that begin with a digit or a lesser character.
+KeyRange RangeOfRareSpellings() { return {{kMisfit}, {kMisfit, '9' + 1}}; }
+
 std::string Successor(const std::string& key) { return key + '\0'; }
 
 KeyRange RangeOfPrefix(std::string_view prefix) {
@@ -87,10 +126,7 @@ KeyKind KindOfKey(const FieldSchema& key) {
 std::string SortKey(KeyKind kind, std::string_view value) {
   if (kind == KeyKind::kText) return std::string(1, kFit).append(value);
   const auto number = kind == KeyKind::kDate ? ParseDay(value) : ParseNumber(value);
-  if (!number) return std::string(1, kMisfit).append(value);
-  std::string key(1, kFit);
-  wire::Write(key, static_cast<uint64_t>(*number) ^ (uint64_t{1} << 63));
-  return key;
+  return number ? KeyOfNumber(*number) : std::string(1, kMisfit).append(value);
 }
 
 PartitionMatcher::PartitionMatcher(std::span<const FieldSchema> keys, const PartitionFilter& filter) {
@@ -124,7 +160,7 @@ PartitionMatcher::Test PartitionMatcher::BindComparison(std::span<const FieldSch
 
   const KeyKind kind = kinds_[test.position];
   const std::string& literal =
-      test.literals.emplace_back(test.op == Op::kLike ? filter.value : SortKey(kind, filter.value));
+      test.literals.emplace_back(test.op == Op::kLike ? filter.value : ComparedKey(kind, filter.value));
   const bool needs_order = test.op != Op::kEqual && test.op != Op::kNotEqual && test.op != Op::kLike;
   if ((filter.is_number && kind != KeyKind::kInteger) || (needs_order && literal.front() == kMisfit)) {
     throw SqlError(kMetastoreError, "The partition key `{}` is of type {}, and cannot be compared with {}", filter.key,
@@ -148,13 +184,18 @@ bool PartitionMatcher::Passes(const Test& test, std::span<const std::string_view
   const std::string value = storage::UnescapePathName(escaped_values[test.position]);
   const std::string& literal = test.literals.front();
   if (test.op == Op::kLike) return MatchesLike(literal, value);
-  const std::string key = SortKey(kinds_[test.position], value);
+  const std::string key = ComparedKey(kinds_[test.position], value);
   if (test.op == Op::kEqual) return std::binary_search(test.literals.begin(), test.literals.end(), key);
   if (test.op == Op::kNotEqual) return key != literal && (key.front() == kFit || !test.is_number);
   return key.front() == kFit && Holds(test.op, key <=> literal);
 }
 
-std::optional<Ranges> PartitionMatcher::RangesOf(size_t position) const { return RangesOf(root_, position); }
+std::optional<Ranges> PartitionMatcher::RangesOf(size_t position) const {
+  std::optional<Ranges> ranges = RangesOf(root_, position);
+  if (!ranges || kinds_[position] == KeyKind::kText) return ranges;
+  ranges->push_back(RangeOfRareSpellings());
+  return Merged(std::move(*ranges));
+}
 
 std::optional<Ranges> PartitionMatcher::RangesOf(const Test& test, size_t position) const {
   if (!test.literals.empty() && test.position != position) return std::nullopt;

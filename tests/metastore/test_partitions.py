@@ -1,5 +1,6 @@
 import itertools
 import random
+from pathlib import Path
 
 import pytest
 
@@ -168,3 +169,36 @@ def test_a_request_for_too_many_partitions_is_refused(start_server):
         assert len(hms.get_partitions_by_filter("default", "pings", "day = 7 and hour >= 0", -1)) == 24
         assert sql.rows("DESCRIBE pings")[0][0] == "id"
         assert sql.value("SELECT count(*) FROM pings WHERE day = 7") == 0
+
+
+@pytest.mark.parametrize(
+    ("kind", "spellings"),
+    [
+        ("int", ["1", "1.0", "+1.", "-2.50", "-2", ".5", "-.5", "0", "\x013", "1.x", "1e0", "x", "7"]),
+        ("date", ["2024-02-01", "2024-02", "2024-2", "2024", "+2024", "-0044-03-15", "-0044", "24", "2024-13", "x"]),
+    ],
+)
+def test_pruning_keeps_every_spelling_that_a_query_reads(hms, db, kind, spellings):
+    table = new_table(hms.database, "t", keys={"k": kind})
+    hms.create_table(table)
+    for number, spelling in enumerate(spellings):
+        partition = hms.add_partition(new_partition(table, [spelling]))
+        Path(partition.sd.location.removeprefix("file:"), "rows").write_text(f"{number}\n")
+    db.run(f"USE {hms.database}", "CREATE TABLE flat AS SELECT * FROM t")
+    for (text,) in db.rows("SELECT DISTINCT string(k) FROM flat WHERE k IS NOT NULL"):
+        literal = f"DATE '{text}'" if kind == "date" else text
+        for condition in (f"k = {literal}", f"k < {literal}", f"k >= {literal} AND string(k) != ''"):
+            pruned, whole = (db.rows(f"SELECT id FROM {name} WHERE {condition} ORDER BY id") for name in ("t", "flat"))
+            assert pruned == whole, condition
+
+
+def test_a_key_that_sparks_schema_names_twice_is_ignored(hms, db):
+    schema = {
+        "provider": "parquet",
+        "schema": '{"type":"struct","fields":[{"name":"id","type":"integer"}]}',
+        "schema.numPartCols": "2",
+        "schema.partCol.0": "id",
+        "schema.partCol.1": "id",
+    }
+    hms.create_table(new_table(hms.database, "t", **{f"spark.sql.sources.{key}": text for key, text in schema.items()}))
+    assert [row[0] for row in db.rows(f"DESCRIBE {hms.database}.t")] == ["id"]

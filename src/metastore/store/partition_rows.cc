@@ -25,6 +25,8 @@ int64_t StableHash(std::string_view bytes) {
 void SortNames(std::vector<std::string>& names) { std::sort(names.begin(), names.end()); }
 
 constexpr std::string_view kSelectRows = "SELECT name, descriptor_id, record FROM skep_partitions WHERE table_id = $1";
+constexpr std::string_view kSelectIndexed =
+    "SELECT name FROM skep_partition_keys WHERE table_id = $1 AND key_number = $2";
 /// Most tables have one descriptor, so a few come along with the rows, under an empty name, to save a round trip.
 constexpr std::string_view kWithDescriptors =
     " UNION ALL SELECT substr(record, 1, 0), id, record "
@@ -121,12 +123,15 @@ std::vector<Partition> PartitionRows::Find(const PartitionFilter& filter, size_t
   const RowHandler collect = Collect(found, max_bytes);
   if (filter.MatchesAll()) {
     transaction_.Run(Format("{}{}", kSelectRows, kWithDescriptors), {table_.id}, collect);
-  } else if (keys.size() == 1 && keys[0].second.size() == 1) {
-    const auto& [key, ranges] = keys[0];
-    transaction_.Run(Format("{} AND name {}(SELECT name FROM skep_partition_keys "
-                            "WHERE table_id = $1 AND key_number = $2 AND sort_key >= $3 AND sort_key < $4)){}",
-                            kSelectRows, transaction_.dialect().among, kWithDescriptors),
-                     {table_.id, key, ranges[0].low, ranges[0].high}, [&](const SqlRow& row) {
+  } else if (keys.size() == 1 && keys[0].second.size() <= 2) {
+    // One comparison of an integer or a date key has two ranges.
+    std::vector<KeyRange> ranges = keys[0].second;
+    ranges.resize(2);
+    transaction_.Run(Format("{0} AND name {1}({2} AND sort_key >= $3 AND sort_key < $4 "
+                            "UNION ALL {2} AND sort_key >= $5 AND sort_key < $6)){3}",
+                            kSelectRows, transaction_.dialect().among, kSelectIndexed, kWithDescriptors),
+                     {table_.id, keys[0].first, ranges[0].low, ranges[0].high, ranges[1].low, ranges[1].high},
+                     [&](const SqlRow& row) {
                        if (row.Bytes(0).empty() || matcher.Matches(row.Bytes(0))) collect(row);
                      });
   } else {
