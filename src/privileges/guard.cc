@@ -1,6 +1,7 @@
 #include "privileges/guard.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "common/strings.h"
 #include "metastore/errors.h"
@@ -23,11 +24,15 @@ bool IsStatistic(const Parameters::value_type& parameter) {
   return std::ranges::contains(kKeys, parameter.first) || parameter.first.starts_with("spark.sql.statistics.");
 }
 
-bool IsSecret(const Parameters::value_type& parameter) { return IsSecretSetting(parameter.first); }
+bool IsSecret(const Parameters::value_type& parameter) {
+  const auto& [key, value] = parameter;
+  return IsSecretSetting(key) || (value.starts_with("jdbc:") && ToLower(value).contains("password="));
+}
 
-void HideSecrets(Table& table) {
-  std::erase_if(table.parameters, IsSecret);
-  std::erase_if(table.storage.serde.parameters, IsSecret);
+/// Of a table or a partition, which begins with its table's SerDe parameters.
+void HideSecrets(auto& record) {
+  std::erase_if(record.parameters, IsSecret);
+  std::erase_if(record.storage.serde.parameters, IsSecret);
 }
 
 bool IsReadAlike(const StorageDescriptor& left, const StorageDescriptor& right) {
@@ -46,10 +51,11 @@ bool DiffersOnlyInStatistics(Table stored, Table sent) {
          stored.view_original_text == sent.view_original_text && IsReadAlike(stored.storage, sent.storage);
 }
 
-void TakeStatistics(const Parameters& from, Parameters& to) {
-  std::erase_if(to, IsStatistic);
+/// Replaces the parameters of one kind.
+void Take(bool (*is_of_kind)(const Parameters::value_type&), const Parameters& from, Parameters& to) {
+  std::erase_if(to, is_of_kind);
   for (const auto& parameter : from) {
-    if (IsStatistic(parameter)) to.insert(parameter);
+    if (is_of_kind(parameter)) to.insert_or_assign(parameter.first, parameter.second);
   }
 }
 
@@ -122,7 +128,7 @@ class GuardedMetastore final : public Metastore, private LockManager, private Ev
     if (table.owner.empty()) table.owner = stored.owner;
     if (!user.Meets(kOwnership, stored)) {
       user.Require(DiffersOnlyInStatistics(stored, table) ? kInsert : kOwnership, stored);
-      TakeStatistics(table.parameters, stored.parameters);
+      Take(IsStatistic, table.parameters, stored.parameters);
       return inner_.AlterTable(name, std::move(stored), {});
     }
     if (table.owner != stored.owner) user.RequireMayChangeOwner(table);
@@ -144,13 +150,11 @@ class GuardedMetastore final : public Metastore, private LockManager, private Ev
   }
 
   std::vector<Partition> GetPartitions(const TableName& table, const PartitionFilter& filter) override {
-    Require(kAnyPrivilege, table);
-    return inner_.GetPartitions(table, filter);
+    return ReadPartitions(table, [&] { return inner_.GetPartitions(table, filter); });
   }
 
   std::vector<Partition> GetPartitionsByName(const TableName& table, std::span<const std::string> names) override {
-    Require(kAnyPrivilege, table);
-    return inner_.GetPartitionsByName(table, names);
+    return ReadPartitions(table, [&] { return inner_.GetPartitionsByName(table, names); });
   }
 
   std::vector<Partition> AddPartitions(const TableName& table, std::vector<Partition> partitions,
@@ -171,15 +175,22 @@ class GuardedMetastore final : public Metastore, private LockManager, private Ev
     const PartitionNames naming(stored);
     std::vector<std::string> names;
     for (const Partition& partition : partitions) names.push_back(naming.NameOf(partition.values));
-    std::map<std::string, StorageDescriptor> before;
+    std::map<std::string, Partition> before;
     for (Partition& old : inner_.GetPartitionsByName(table, names)) {
-      before[naming.NameOf(old.values)] = std::move(old.storage);
+      const std::string name = naming.NameOf(old.values);
+      before[name] = std::move(old);
     }
+    const bool was_sent_secrets = user.Meets(kOwnership, stored);
     std::vector<std::string> locations;
     for (size_t i = 0; i < partitions.size(); ++i) {
-      const StorageDescriptor& old = before[names[i]];
-      if (!IsReadAlike(old, partitions[i].storage)) user.Require(kOwnership, stored);
-      locations.append_range(Confine(partitions[i].storage, old));
+      const Partition& old = before[names[i]];
+      Partition& sent = partitions[i];
+      if (!was_sent_secrets) {
+        Take(IsSecret, old.parameters, sent.parameters);
+        Take(IsSecret, old.storage.serde.parameters, sent.storage.serde.parameters);
+      }
+      if (!IsReadAlike(old.storage, sent.storage)) user.Require(kOwnership, stored);
+      locations.append_range(Confine(sent.storage, old.storage));
     }
     RequireLocationsFor(user, stored, std::move(locations));
     inner_.AlterPartitions(table, std::move(partitions));
@@ -249,6 +260,17 @@ class GuardedMetastore final : public Metastore, private LockManager, private Ev
 
   void Require(Need need, const TableName& table) {
     if (unused_.policy().is_on) rights().Require(need, inner_.GetTable(table));
+  }
+
+  std::vector<Partition> ReadPartitions(const TableName& table, const std::function<std::vector<Partition>()>& read) {
+    if (!unused_.policy().is_on) return read();
+    Rights user = rights();
+    const Table stored = inner_.GetTable(table);
+    if (user.Meets(kOwnership, stored)) return read();
+    user.Require(kAnyPrivilege, stored);
+    std::vector<Partition> partitions = read();
+    for (Partition& partition : partitions) HideSecrets(partition);
+    return partitions;
   }
 
   /// Whether a new object becomes the user's, whatever its record says.

@@ -97,6 +97,23 @@ def test_a_bulk_read_leaves_out_what_is_not_ones_to_see(users, ann, bob):
     assert ann.hms.get_table(users.database, "days").parameters["a.password"] == "honey"
 
 
+def test_secrets_in_partitions_and_jdbc_urls_are_the_owners(users, ann, bob):
+    ann.run(
+        "GRANT SELECT, INSERT ON days TO USER bob",
+        "ALTER TABLE days SET TBLPROPERTIES ('source' = 'jdbc:postgresql://localhost/shop?password=honey')",
+        "ALTER TABLE days SET SERDEPROPERTIES ('a.password' = 'honey')",
+        "ALTER TABLE days ADD PARTITION (day=3)",
+    )
+    partition = bob.hms.get_partition(users.database, "days", ["3"])
+    assert "honey" not in repr((partition, bob.hms.get_partitions(users.database, "days", -1)))
+    assert "honey" not in repr(bob.hms.get_table(users.database, "days"))
+
+    partition.parameters["numRows"] = "5"
+    bob.hms.alter_partition(users.database, "days", partition)
+    stored = ann.hms.get_partition(users.database, "days", ["3"])
+    assert (stored.parameters["numRows"], stored.sd.serdeInfo.parameters["a.password"]) == ("5", "honey")
+
+
 def test_a_writer_may_alter_only_statistics(users, ann, bob, tmp_path):
     ann.run("GRANT SELECT ON days TO USER bob", "ALTER TABLE days SET TBLPROPERTIES ('a.password' = 'honey')")
     table = bob.hms.get_table(users.database, "days")
