@@ -13,6 +13,17 @@ from tools.metastore.calls import Metastore, api, new_partition, new_table, tabl
 ACQUIRED, WAITING = api.LockState.ACQUIRED, api.LockState.WAITING
 
 
+def test_locks_on_many_partitions_are_listed_quickly(hms):
+    request = table_lock(hms.database, "t", api.LockType.SHARED_READ)
+    request.component *= 1500
+    locks = [hms.lock(request) for _ in range(2)]
+    start = time.monotonic()
+    assert len(hms.show_locks(api.ShowLocksRequest(hms.database, "t")).locks) == 3000
+    assert time.monotonic() - start < 10
+    for lock in locks:
+        hms.unlock(api.UnlockRequest(lock.lockid))
+
+
 def test_locks_are_granted_in_order_of_arrival(hms):
     kinds = [api.LockType.SHARED_READ, api.LockType.SHARED_READ, api.LockType.EXCLUSIVE, api.LockType.SHARED_READ]
     locks = [hms.lock(table_lock(hms.database, "T", kind, f"agent-{i}")) for i, kind in enumerate(kinds)]

@@ -98,11 +98,12 @@ std::vector<LockInfo> LockTable::List(std::string_view database, std::string_vie
   std::vector<LockInfo> found;
   for (size_t i = 0; i < locks.size(); ++i) {
     const auto& [id, heartbeat_ms, request] = locks[i];
+    std::optional<LockState> state;
     for (const LockComponent& component : request.components) {
       if (!MatchesNamePattern(database, component.database) || !MatchesNamePattern(table, component.table)) continue;
-      found.push_back({id, component.database, component.table, component.partition,
-                       StateOfLast(std::span(locks).first(i + 1)), component.type, heartbeat_ms, request.user,
-                       request.host, request.agent});
+      if (!state) state = StateOfLast(std::span(locks).first(i + 1));
+      found.push_back({id, component.database, component.table, component.partition, *state, component.type,
+                       heartbeat_ms, request.user, request.host, request.agent});
     }
   }
   return found;
