@@ -78,6 +78,7 @@ def test_backup_and_restore_while_serving(start_server, tmp_path):
     with server.connect() as sql:
         sql.run("CREATE TABLE t (id INT) PARTITIONED BY (n INT)", "INSERT INTO t PARTITION (n=1) VALUES (7)")
         skep_metastore(*own, "backup", backup)
+        assert {file.stat().st_mode & 0o777 for file in (backup, *server.data_dir.glob("metastore.sqlite*"))} == {0o600}
         assert "already exists" in skep_metastore(*own, "backup", backup, code=1)
         sql.run("CREATE TABLE later (id INT)", "ALTER TABLE t ADD PARTITION (n=2)")
 

@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include <map>
 
@@ -24,6 +26,13 @@ constexpr int kBusyTimeoutMs = 120'000;
 using Handle = std::unique_ptr<sqlite3, decltype(&sqlite3_close)>;
 using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
+/// The store holds passwords. SQLite gives its other files this one's permissions, and reports it if this fails.
+void CreatePrivateFile(const std::string& path) {
+  // A file that exists must not be opened, as closing it would release this process's locks on it.
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  if (file >= 0) close(file);
+}
+
 class SqliteRow final : public SqlRow {
  public:
   explicit SqliteRow(sqlite3_stmt* statement) : statement_(statement) {}
@@ -42,6 +51,7 @@ class SqliteRow final : public SqlRow {
 class SqliteConnection final : public SqlConnection {
  public:
   SqliteConnection(std::string path, SqliteUse use) : path_(std::move(path)) {
+    if (use != SqliteUse::kRead && path_ != kInMemory) CreatePrivateFile(path_);
     sqlite3* handle = nullptr;
     const int access = use == SqliteUse::kRead ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     const int code = sqlite3_open_v2(path_.c_str(), &handle, access | SQLITE_OPEN_NOMUTEX, nullptr);

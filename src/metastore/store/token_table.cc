@@ -1,8 +1,5 @@
 #include "metastore/store/token_table.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "common/format.h"
 #include "metastore/store/store.h"
 #include "metastore/store/transaction.h"
@@ -13,6 +10,7 @@ namespace {
 
 using enum Transaction::Mode;
 
+/// The table is outside the store's schema and has no version, so other columns would need a table of another name.
 class TokenTable final : public auth::TokenStore {
  public:
   explicit TokenTable(SqlDriver driver) : pool_(std::move(driver)) {
@@ -57,16 +55,10 @@ class TokenTable final : public auth::TokenStore {
   ConnectionPool pool_;
 };
 
-SqlDriver PrivateFile(const std::string& path) {
-  // SQLite gives its other files this one's permissions, and reports it if this failed.
-  close(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  return SqliteDriver(path);
-}
-
 }  // namespace
 
 std::unique_ptr<auth::TokenStore> OpenTokenStore(const Settings& settings, std::string_view data_dir) {
-  SqlDriver driver = settings.Get(kConnectionUrl).empty() ? PrivateFile(Format("{}/tokens.sqlite", data_dir))
+  SqlDriver driver = settings.Get(kConnectionUrl).empty() ? SqliteDriver(Format("{}/tokens.sqlite", data_dir))
                                                           : ConfiguredDriver(settings, data_dir);
   driver.max_connections = 2;
   return std::make_unique<TokenTable>(std::move(driver));
