@@ -48,7 +48,10 @@ struct KernelData final : duckdb::FunctionData {
 
   StatementState& statement;
   const BoundKernel& kernel;
-  std::shared_ptr<HeldMemory> memory;  // Of an aggregate.
+  // A worker thread may destroy a window's accumulators after the connection has gone, and the two above with it.
+  // What that needs is owned here.
+  std::shared_ptr<const AggregateKernel> aggregate = kernel.aggregate;
+  std::shared_ptr<HeldMemory> memory;
 };
 
 // The handle stays among the operands, because DuckDB binds again when it copies a plan.
@@ -65,7 +68,7 @@ unique_ptr<duckdb::FunctionData> BindKernel(duckdb::ClientContext& context, Func
   });
   if (kernel.is_volatile) function.SetStability(duckdb::FunctionStability::VOLATILE);
   auto data = duckdb::make_uniq<KernelData>(statement, kernel);
-  // Not the connection's buffer manager: a worker thread may let go of this after the connection has gone.
+  // The instance's buffer manager, which outlives the connection's.
   if (kernel.aggregate) data->memory = std::make_shared<HeldMemory>(context.db->GetBufferManager());
   return data;
 }
