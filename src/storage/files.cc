@@ -285,7 +285,7 @@ void Files::WriteText(const std::string& path, std::string_view text) {
     Sync(std::span(&draft, 1));
     if (draft != place.path) place.system->Rename(draft, place.path);
   } catch (const SqlError&) {
-    place.system->Remove(draft);
+    if (draft != place.path) place.system->Remove(draft);
     throw;
   }
   const std::string folder(ParentPath(place.path));
