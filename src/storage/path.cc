@@ -44,7 +44,9 @@ PathParts SplitPath(std::string_view path) {
 }
 
 std::string NormalizePath(std::string_view text) {
+  constexpr size_t kMostBytes = 8192;
   if (text.empty()) throw SqlError(kInvalidArgument, "A path cannot be empty");
+  if (text.size() > kMostBytes) throw SqlError(kLimitExceeded, "A path is longer than {} bytes", kMostBytes);
   if (text.contains('\0')) throw SqlError(kInvalidArgument, "A path cannot hold a NUL character");
   const PathParts parts = SplitPath(text);
   const std::string scheme = parts.scheme.empty() ? "file" : ToLower(parts.scheme);

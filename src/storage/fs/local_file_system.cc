@@ -195,10 +195,13 @@ SqlError SystemError(std::string_view action, std::string_view path) {
 
 std::string ResolveLinks(const std::string& path) {
   char resolved[PATH_MAX];
-  if (realpath(SystemName(path), resolved)) return Format("file:{}", resolved);
-  // What cannot be entered cannot be opened either, so its name is all that matters.
-  if (!IsMissing() && errno != EACCES) throw SystemError("look at", path);
-  return JoinPath(ResolveLinks(std::string(ParentPath(path))), FileName(path));
+  std::string existing = path;
+  while (!realpath(SystemName(existing), resolved)) {
+    // What cannot be entered cannot be opened either, so its name is all that matters.
+    if (!IsMissing() && errno != EACCES) throw SystemError("look at", existing);
+    existing.resize(ParentPath(existing).size());
+  }
+  return JoinPath(Format("file:{}", resolved), RelativePath(path, existing));
 }
 
 std::unique_ptr<FileSystem> MakeLocalFileSystem() { return std::make_unique<LocalFileSystem>(); }
