@@ -139,13 +139,66 @@ def test_null_defined_as_nothing(db, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("clause", "value"), [(COMMAS, "a,b"), (COMMAS, r"a\nb"), (OPEN_CSV, r"a\nb"), ("USING csv", r"a\rb")]
+    ("clause", "value"),
+    [
+        (COMMAS, "a,b"),
+        (COMMAS, r"a\nb"),
+        (OPEN_CSV, r"a\nb"),
+        ("USING csv", r"a\nb"),
+        ("USING csv", r"a\rb"),
+        ("USING csv OPTIONS (multiLine true)", r"a\rb"),
+    ],
 )
 def test_a_value_that_would_not_read_back_is_refused(db, clause, value):
     db.run(f"CREATE TABLE t (a STRING, b STRING) {clause}")
     with pytest.raises(SqlError, match="line break|delimiters"):
         db.run(f"INSERT INTO t VALUES ('fine', 'fine'), ('{value}', 'c')")
     assert db.rows("SELECT * FROM t") == []
+
+
+@pytest.mark.parametrize(
+    ("definition", "row"),
+    [
+        ("(a STRING) STORED AS PARQUET", "CAST(X'FF41' AS STRING)"),
+        ("(a MAP<INT,ARRAY<STRING>>) STORED AS PARQUET", "map(1, array('é', NULL, CAST(X'FF41' AS STRING)))"),
+        (r"(a STRING, b INT) ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\'", "NULL, 1"),
+        ("(a STRING) USING csv OPTIONS (quote '')", "NULL"),
+    ],
+)
+def test_a_row_that_would_not_read_back_is_refused(db, definition, row):
+    db.run(f"CREATE TABLE t {definition}")
+    with pytest.raises(SqlError, match="would not read back"):
+        db.run(f"INSERT INTO t SELECT {row}")
+    assert db.rows("SELECT * FROM t") == []
+
+
+@pytest.mark.parametrize(
+    ("columns", "options"),
+    [(["a"], "sep ','"), (["a"], "quote '|'"), (["a", "b"], r"sep '\t'"), (["a", "b"], "sep ' '")],
+)
+def test_a_csv_row_of_nulls_is_not_a_blank_line(db, columns, options):
+    db.run(f"CREATE TABLE t ({', '.join(f'{name} STRING' for name in columns)}) USING csv OPTIONS ({options})")
+    db.run(f"INSERT INTO t VALUES ({', '.join(['NULL'] * len(columns))})")
+    assert db.rows("SELECT * FROM t") == [(None,) * len(columns)]
+
+
+def test_a_large_map_in_text_keeps_the_first_value_of_each_key(db, tmp_path):
+    entries = [f"{n}\3first of the values" for n in range(200_000)] + ["x\3y", "7\3second"]
+    (tmp_path / "a").write_text("1\3short\n" + "\2".join(entries))
+    db.run(f"CREATE TABLE t (m MAP<INT,STRING>) STORED AS TEXTFILE LOCATION '{tmp_path}'")
+    assert db.rows("SELECT size(m), m[7] FROM t") == [(1, None), (200_000, "first of the values")]
+
+
+def test_a_map_in_hive_json_keeps_the_last_value_of_each_key(table_over):
+    content = '{"m": {"a": [1], "b": [5], "a": [2, 3]}, "d": {"x": 1, "4": 2}}\n' * 2
+    rows = table_over(f"(m MAP<STRING,ARRAY<INT>>, d MAP<DECIMAL(3),INT>) {HIVE_JSON}", {"a": content})
+    assert rows == [('{"a":[2,3],"b":[5]}', "{4:2}")] * 2
+
+
+@pytest.mark.parametrize(("depth", "message"), [(4000, "outside the warehouse"), (100_000, "longer than")])
+def test_a_very_deep_path_is_refused(db, depth, message):
+    with pytest.raises(SqlError, match=message):
+        db.run(f"CREATE TABLE t (n INT) LOCATION '{'/a' * depth}'")
 
 
 def test_hive_json(db, table_over, tmp_path):

@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 
-#include "common/cell_order.h"
 #include "common/error.h"
 #include "common/strings.h"
 #include "common/utf8.h"
@@ -185,21 +184,14 @@ class DelimitedParser final : public RecordParser {
     const size_t first = out.child(0).size();
     while (rest && !text.empty()) {
       const std::string_view item = TakePiece(rest, depth);
-      out.type().Is(kMap) ? AppendEntry(item, depth, first, out.child(0)) : Append(item, depth + 1, out.child(0));
+      out.type().Is(kMap) ? AppendEntry(item, depth, out.child(0)) : Append(item, depth + 1, out.child(0));
     }
-    out.FinishList();
+    out.type().Is(kMap) ? FinishMap(out, first, RepeatedKey::kFirstWins) : out.FinishList();
   }
 
-  /// Leaves out an entry whose key is NULL, or is that of an entry from `first` on.
-  void AppendEntry(std::string_view text, size_t depth, size_t first, Column& entries) {
-    const size_t index = entries.size();
+  void AppendEntry(std::string_view text, size_t depth, Column& entries) {
     std::optional<std::string_view> value = text;
     Append(TakePiece(value, depth + 1), depth + 2, entries.child(0));
-    const ColumnView keys = entries.child(0).View();
-    bool is_new = !keys.IsNull(index);
-    for (size_t other = first; other < index && is_new; ++other)
-      is_new = CompareCells({&keys, other}, {&keys, index}) != 0;
-    if (!is_new) return entries.Truncate(index);
     value ? Append(*value, depth + 2, entries.child(1)) : entries.child(1).AppendNull();
     entries.FinishStruct();
   }
@@ -218,6 +210,7 @@ class DelimitedPrinter final : public RecordPrinter {
   DelimitedPrinter(const Syntax& syntax, const WriteTarget& target, bool refuses_delimiters)
       : syntax_(syntax), fields_(target.data_columns()), zone_(ServerZone(target)) {
     CheckTextTypes(fields_);
+    refuses_null_ = refuses_delimiters && syntax.null_text.contains(syntax.delimiter);
     if (!refuses_delimiters && !syntax.escape) return;
     for (size_t depth = 0; depth < syntax.separators.size(); ++depth)
       Roles(syntax.SeparatorAt(depth)[0]) |= 1U << depth;
@@ -246,6 +239,12 @@ class DelimitedPrinter final : public RecordPrinter {
   /// `reserved` has a bit for each depth whose separator would end this value.
   void Append(const ColumnView& column, size_t row, size_t depth, uint32_t reserved, std::string& out) {
     if (column.IsNull(row)) {
+      if (refuses_null_) {
+        throw SqlError(kInvalidArgument,
+                       "A NULL of {} would not read back, as the table spells it with its delimiter. Declare another "
+                       "spelling with NULL DEFINED AS",
+                       fields_[column_].name);
+      }
       out += syntax_.null_text;
     } else if (column.type->IsNested()) {
       AppendNested(column, row, depth, reserved | 1U << depth, out);
@@ -300,6 +299,7 @@ class DelimitedPrinter final : public RecordPrinter {
   const TimeZone& zone_;
   std::array<uint32_t, 256> roles_{};
   uint32_t roles_in_other_types_ = 0;  // Of the bytes that values other than strings are spelt with.
+  bool refuses_null_;
   size_t column_ = 0;
 };
 

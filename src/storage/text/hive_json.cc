@@ -81,12 +81,13 @@ class Parser final : public RecordParser {
       reader_.ForEachElement([&] { Read(out.child(0)); });
       out.FinishList();
     } else if (type.Is(kMap) && kind == Kind::kObject) {
+      const size_t first = out.child(0).size();
       reader_.ForEachField([&](std::string_view key) {
         AppendScalar(key, out.child(0).child(0));
         Read(out.child(0).child(1));
         out.child(0).FinishStruct();
       });
-      out.FinishList();
+      reader_.failed() ? out.FinishList() : FinishMap(out, first, RepeatedKey::kLastWins);
     } else if (type.IsNested()) {
       reader_.Fail();
     } else if (kind == Kind::kString || kind == Kind::kNumber) {

@@ -1,9 +1,11 @@
 #include "storage/text/hive_values.h"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "common/binary_text.h"
+#include "common/cell_order.h"
 #include "common/digit_words.h"
 #include "common/error.h"
 #include "common/strings.h"
@@ -165,6 +167,34 @@ bool HiveValueParser::Append(std::string_view text, bool is_lasting, Column& out
     case kNull: out.AppendNull(); return true;
     default: return AppendParsed(text, zone_, out);
   }
+}
+
+void FinishMap(Column& map, size_t first, RepeatedKey repeated) {
+  constexpr size_t kMostSearched = 16;
+  Column& entries = map.child(0);
+  const size_t count = entries.size() - first;
+  const ColumnView keys = entries.child(0).View();
+  std::vector<size_t> kept;
+  kept.reserve(count);
+  std::unordered_map<Cell, size_t, CellHash, CellEqual> places;
+  const auto place_of = [&](Cell key) -> size_t {
+    if (count > kMostSearched) return places.try_emplace(key, kept.size()).first->second;
+    return std::ranges::find_if(kept, [&](size_t other) { return CellsEqual({&keys, other}, key); }) - kept.begin();
+  };
+  for (size_t row = first; row < entries.size(); ++row) {
+    if (keys.IsNull(row)) continue;
+    const size_t place = place_of({&keys, row});
+    if (place == kept.size()) kept.push_back(row);
+    if (repeated == RepeatedKey::kLastWins) kept[place] = row;
+  }
+  if (kept.size() < count) {
+    const ColumnView all = entries.View();
+    Column distinct(entries.type(), kept.size());
+    for (const size_t row : kept) distinct.AppendFrom(all, row);
+    entries.Truncate(first);
+    entries.AppendRange(distinct.View(), 0, distinct.size());
+  }
+  map.FinishList();
 }
 
 void AppendHiveText(const ColumnView& column, size_t row, const TimeZone& zone, std::string& out) {

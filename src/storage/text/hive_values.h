@@ -27,6 +27,11 @@ class HiveValueParser {
   std::string scratch_;
 };
 
+enum class RepeatedKey : uint8_t { kFirstWins, kLastWins };
+
+/// Ends a map whose entries begin at `first`. It keeps one entry for each key, and none whose key is NULL.
+void FinishMap(Column& map, size_t first, RepeatedKey repeated);
+
 /// The text that HiveValueParser reads back as the value, which is not NULL.
 void AppendHiveText(const ColumnView& column, size_t row, const TimeZone& zone, std::string& out);
 

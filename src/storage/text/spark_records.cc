@@ -25,6 +25,13 @@ RecordOptions OptionsOf(const FileFormat& format, const TimeZone& zone) {
   return {entries, zone};
 }
 
+std::string SeparatorOf(const FileFormat& format) {
+  return ReplaceAll(format.Get("sep", format.Get("delimiter", ",")), "\\t", "\t");
+}
+
+/// NUL if there is none.
+char QuoteOf(const FileFormat& format) { return format.Get("quote", "\"").c_str()[0]; }
+
 /// Whether a column that the query does not need can still change what becomes of a row.
 bool NeedsEveryColumn(const FileFormat& format, std::span<const Field> columns) {
   return !EqualsIgnoreCase(format.Get("mode", "PERMISSIVE"), "PERMISSIVE") ||
@@ -103,8 +110,8 @@ class CsvParser final : public StructParser {
       : StructParser(format, request, true),
         reader_(OptionsOf(format, *request.source->zone), rows_.type()),
         comment_(format.Get("comment", "")),
-        separator_(ReplaceAll(format.Get("sep", format.Get("delimiter", ",")), "\\t", "\t")),
-        quote_(format.Get("quote", "\"").c_str()[0]),
+        separator_(SeparatorOf(format)),
+        quote_(QuoteOf(format)),
         escape_(format.Get("escape", "\\").c_str()[0]),
         spans_lines_(format.GetBool("multiLine", false)),
         is_at_header_(is_file_start && format.GetBool("header", false)) {
@@ -159,6 +166,8 @@ class CsvPrinter final : public RecordPrinter {
   CsvPrinter(const FileFormat& format, const WriteTarget& target)
       : writer_(OptionsOf(format, *target.zone)),
         comment_(format.Get("comment", "")),
+        separator_(SeparatorOf(format)),
+        quote_(QuoteOf(format)),
         spans_lines_(format.GetBool("multiLine", false)) {
     CheckFlatTypes(target.data_columns(), "CSV");
     for (const Field& column : target.data_columns()) {
@@ -170,19 +179,28 @@ class CsvPrinter final : public RecordPrinter {
     const size_t start = out.size();
     writer_(out, {&record, row});
     const std::string_view line = std::string_view(out).substr(start);
-    if (!spans_lines_ && (line.contains('\n') || line.contains('\r'))) {
+    if (line.contains('\r')) {
+      throw SqlError(kInvalidArgument, "A value holds a carriage return, which would read back as another line break");
+    }
+    if (!spans_lines_ && line.contains('\n')) {
       throw SqlError(kInvalidArgument, "A value holds a line break, which needs the table's option multiLine");
     }
     if (!comment_.empty() && line.starts_with(comment_)) {
       throw SqlError(kInvalidArgument, "A row begins with the table's comment character, so it would not read back");
     }
-    // Readers skip blank lines.
-    if (line.empty()) out += "\"\"";
+    if (!Trim(line).empty()) return;
+    // Readers skip blank lines, so an empty first field gets quotes.
+    if (quote_ == '\0' || !(line.empty() || line.starts_with(separator_))) {
+      throw SqlError(kInvalidArgument, "A row would be a blank line, so it would not read back");
+    }
+    out.insert(start, 2, quote_);
   }
 
  private:
   CsvWriter writer_;
   std::string comment_;
+  std::string separator_;
+  char quote_;
   bool spans_lines_;
 };
 

@@ -22,6 +22,7 @@ struct std::default_delete<duckdb::ParquetWriter> {
 #include "common/error.h"
 #include "common/strings.h"
 #include "common/time/time_zone.h"
+#include "common/utf8.h"
 #include "common/version.h"
 #include "engine/local/vectors.h"
 #include "storage/codec/compression.h"
@@ -81,6 +82,20 @@ LogicalType StoredType(const DataType& type) {
     case kNull:
     case kCalendarInterval: throw SqlError(kUnsupported, "Parquet cannot hold a column of type {}", type.ToSql());
     default: return EngineType(type);
+  }
+}
+
+/// DuckDB's reader refuses a file that has such a string, so one of them would make the whole table unreadable.
+void RefuseMalformedStrings(const Column& column, std::string_view name) {
+  for (size_t i = 0; i < column.type().fields().size(); ++i) RefuseMalformedStrings(column.child(i), name);
+  if (!column.type().Is(kString)) return;
+  const ColumnView view = column.View();
+  for (size_t row = 0; row < column.size(); ++row) {
+    if (view.IsNull(row) || utf8::IsAscii(view.GetString(row)) || utf8::IsValid(view.GetString(row))) continue;
+    throw SqlError(kInvalidArgument,
+                   "A value of {} is not valid UTF-8, so it would not read back from Parquet. Store it as BINARY, or "
+                   "mend it with make_valid_utf8",
+                   name);
   }
 }
 
@@ -354,7 +369,10 @@ class Writer final : public storage::FileWriter {
     for (const Batch& batch : rows) {
       duckdb::DataChunk whole;
       whole.Initialize(duckdb::Allocator::DefaultAllocator(), layout_.types, batch.rows());
-      for (size_t i = 0; i < batch.columns.size(); ++i) Fill(whole.data[i], batch.columns[i]);
+      for (size_t i = 0; i < batch.columns.size(); ++i) {
+        RefuseMalformedStrings(batch.columns[i], layout_.names[i]);
+        Fill(whole.data[i], batch.columns[i]);
+      }
       duckdb::DataChunk piece;
       piece.InitializeEmpty(layout_.types);
       for (size_t first = 0; first < batch.rows(); first += STANDARD_VECTOR_SIZE) {
