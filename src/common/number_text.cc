@@ -6,14 +6,13 @@
 #include <cstdlib>
 #include <limits>
 
+#include "common/characters.h"
 #include "common/decimal.h"
 #include "common/digit_words.h"
 #include "common/strings.h"
 
 namespace skep {
 namespace {
-
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
 /// Integers and booleans also ignore DEL.
 std::string_view TrimControls(std::string_view text, bool and_delete = false) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/characters.h"
 #include "common/error.h"
 #include "common/strings.h"
 
@@ -16,7 +17,6 @@ constexpr size_t kMaxPatternBytes = 1024;
   throw SqlError(ErrorKind{"INVALID_DATETIME_PATTERN", "22007"}, "The date pattern '{}' {}", pattern, reason);
 }
 
-bool IsLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 bool IsOneOf(char letter, std::string_view letters) { return letters.contains(letter); }
 
 bool IsValid(const Item& item, bool is_legacy) {
