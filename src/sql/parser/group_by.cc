@@ -16,22 +16,27 @@ void CheckSetCount(const Cursor& in, size_t count) {
 }
 
 /// Each set of `left` joined to each set of `right`.
-KeySets Product(const Cursor& in, KeySets left, const KeySets& right) {
+KeySets Product(Cursor& in, KeySets left, const KeySets& right) {
   CheckSetCount(in, left.size() * right.size());
   KeySets product;
   for (KeySet& first : left) {
+    in.Repeat(first.size() * (right.size() - 1));
     product.insert(product.end(), right.size() - 1, first);
     product.push_back(std::move(first));
     auto set = product.end() - std::ssize(right);
-    for (const KeySet& second : right) (set++)->append_range(second);
+    for (const KeySet& second : right) {
+      in.Repeat(std::max<size_t>(second.size(), 1));
+      (set++)->append_range(second);
+    }
   }
   return product;
 }
 
-KeySets Rollup(const Cursor& in, const KeySets& groups) {
+KeySets Rollup(Cursor& in, const KeySets& groups) {
   CheckSetCount(in, groups.size() + 1);
   KeySets sets(1);
   for (const KeySet& group : groups) {
+    in.Repeat(sets.back().size());
     sets.push_back(sets.back());
     sets.back().append_range(group);
   }
@@ -39,7 +44,7 @@ KeySets Rollup(const Cursor& in, const KeySets& groups) {
   return sets;
 }
 
-KeySets Cube(const Cursor& in, const KeySets& groups) {
+KeySets Cube(Cursor& in, const KeySets& groups) {
   KeySets sets(1);
   for (const KeySet& group : groups) sets = Product(in, std::move(sets), {group, {}});
   return sets;

@@ -40,7 +40,6 @@ void ReadAggregate(Cursor& in, Select& select) {
     if (key->As<Literal>()) in.Refuse("A constant or a position in the GROUP BY of |> AGGREGATE");
     select.group_by->keys.push_back(key);
   }
-  if (select.items.empty()) select.group_by->sets.emplace_back();
   select.items.append_range(aggregates);
 }
 
