@@ -107,3 +107,65 @@ def test_partitions_are_pruned(days, sql, total):
 def test_partitions_that_matter_are_read(days, sql):
     with pytest.raises(SqlError, match="day=3"):
         days.run(sql)
+
+
+def test_macros_with_the_same_text_are_told_apart(db):
+    db.run(
+        "CREATE TEMPORARY MACRO less(a INT, b INT) a - b",
+        "CREATE TEMPORARY MACRO reversed(b INT, a INT) a - b",
+        "CREATE TEMPORARY MACRO whole(a INT) concat(a)",
+        "CREATE TEMPORARY MACRO fraction(a DOUBLE) concat(a)",
+    )
+    assert db.rows("SELECT less(5, 1), reversed(5, 1), whole(1), fraction(1)") == [(4, -4, "1", "1.0")]
+
+
+def test_having_sees_the_random_value_that_is_selected(db):
+    rows = db.rows("SELECT rand() AS r, r + 1 AS s FROM range(200) GROUP BY id HAVING s > 1.5 ORDER BY -r")
+    assert rows and all(r > 0.5 and s == r + 1 for r, s in rows)
+    assert rows == sorted(rows, reverse=True)
+
+
+def test_using_pads_char_columns_as_on_does(db):
+    db.run("CREATE TABLE a (k CHAR(3))", "CREATE TABLE b (k CHAR(5))")
+    db.run("INSERT INTO a VALUES ('x')", "INSERT INTO b VALUES ('x')")
+    for join in ("JOIN b ON a.k = b.k", "JOIN b USING (k)", "NATURAL JOIN b"):
+        assert db.value(f"SELECT count(*) FROM a {join}") == 1
+
+
+@pytest.mark.parametrize(
+    ("sql", "rows"),
+    [
+        ("FROM range(0) |> AGGREGATE count(*)", [(0,)]),
+        ("SELECT count(*) FROM range(1), LATERAL explode(array(1, 2, 3)) TABLESAMPLE (1 ROWS)", [(1,)]),
+        ("SELECT (SELECT sum(t.id + u.id) FROM range(2) u) FROM range(2) t ORDER BY id", [(1,), (3,)]),
+        ("SELECT (SELECT sum(transform(array(1), x -> x)[0]) FROM range(2))", [(2,)]),
+    ],
+)
+def test_each_clause_works_on_its_own_rows(db, sql, rows):
+    assert db.rows(sql) == rows
+
+
+@pytest.mark.parametrize(
+    ("sql", "cause"),
+    [
+        ("SELECT (SELECT sum(t.id) FROM range(2)) FROM range(3) t", "only columns of the outer query"),
+        ("SELECT count(*) AS c, (SELECT c) FROM range(5)", "`c`, which is an aggregate"),
+        ("SELECT successor(count(*)) FROM range(5)", "`a`, which is an aggregate"),
+        ("SELECT rand() AS r, (SELECT r) FROM range(2)", "`r`, which is random"),
+        ("SELECT rand() AS r, transform(array(1), x -> r)", "`r`, which is random"),
+        ("WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 4 OFFSET 2) TABLE r", "plain"),
+        ("WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT 2 UNION ALL TABLE r) TABLE r", "refer to itself"),
+        ("WITH RECURSIVE r(n) AS (WITH s AS (SELECT 1) TABLE s UNION ALL TABLE r) TABLE r", "refer to itself"),
+    ],
+)
+def test_what_would_be_worked_out_over_the_wrong_rows_is_refused(db, sql, cause):
+    db.run("CREATE TABLE r (n INT)")
+    db.run("CREATE OR REPLACE TEMPORARY FUNCTION successor(a BIGINT) RETURNS BIGINT RETURN SELECT a + 1")
+    with pytest.raises(SqlError, match=cause):
+        db.run(sql)
+
+
+def test_the_keys_of_all_grouping_sets_together_are_limited(db):
+    keys = ", ".join(["id"] * 2000)
+    with pytest.raises(SqlError, match="repeats its operands"):
+        db.run(f"EXPLAIN SELECT 1 FROM range(1) GROUP BY CUBE({', '.join(['id'] * 12)}), {keys}")

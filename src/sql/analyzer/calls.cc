@@ -304,8 +304,11 @@ ExprPtr ExpandMacro(const Macro& macro, const Exprs& args, int lambda_depth, con
   const Scope scope{.columns = parameters, .lambda_depth = lambda_depth};
   ExprPtr body = BindExpr(*ParseExpression(macro.sql), scope, context.InDefinition(context.environment)).expr;
   if (macro.result) body = MakeCast(body, *macro.result, context.environment);
-  return context.analysis.Intern(Format("{} macro {} {}", context.environment_id, body->type.ToString(), macro.sql),
-                                 args, body);
+  // The same text means something else under other parameters, or among the names of another database.
+  const std::string operation =
+      Format("{} macro {:d} {} {} {} {}", context.environment_id, context.sees_temporary, context.default_database,
+             DataType::Struct(macro.parameters).ToSql(), body->type.ToString(), macro.sql);
+  return context.analysis.Intern(operation, args, body);
 }
 
 }  // namespace skep::analyzer

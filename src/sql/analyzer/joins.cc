@@ -5,6 +5,7 @@
 #include "sql/analyzer/calls.h"
 #include "sql/analyzer/from.h"
 #include "sql/analyzer/table_functions.h"
+#include "sql/parser/parser.h"
 
 namespace skep::analyzer {
 namespace {
@@ -45,6 +46,14 @@ NamedColumn TakeKey(NamedColumns& columns, const std::string& name, std::string_
   return key;
 }
 
+/// Bound as the same comparison in ON is, so that CHAR columns are padded.
+ExprPtr KeysAreEqual(const NamedColumn& left, const NamedColumn& right, const Context& context) {
+  static const ast::ExprPtr kComparison = ParseExpression("l = r");
+  const NamedColumns keys = {NamedColumn{.name = "l", .expr = left.expr, .declaration = left.declaration},
+                             NamedColumn{.name = "r", .expr = right.expr, .declaration = right.declaration}};
+  return BindCall(*kComparison->As<ast::Call>(), kComparison->args, Scope{keys}, context).expr;
+}
+
 /// Takes USING's columns from both sides. Gives the condition, and puts the merged columns first in `left`.
 ExprPtr MergeKeys(const ast::Names& names, Kind kind, NamedColumns& left, NamedColumns& right, const Context& context) {
   Exprs conditions;
@@ -53,7 +62,7 @@ ExprPtr MergeKeys(const ast::Names& names, Kind kind, NamedColumns& left, NamedC
   for (const std::string& name : names) {
     NamedColumn shown = TakeKey(left, name, "left");
     NamedColumn other = TakeKey(right, name, "right");
-    conditions.push_back(Invoke("=", {shown.expr, other.expr}, context));
+    conditions.push_back(KeysAreEqual(shown, other, context));
     if (kind == Kind::kRight) std::swap(shown, other);
     if (kind == Kind::kFull) {
       hidden.push_back(shown);
@@ -73,8 +82,9 @@ bool IsLateralGenerator(const ast::Join& join, Kind kind) {
   const auto* function = join.right->As<ast::TableFunction>();
   const auto* literal = join.condition ? join.condition->As<ast::Literal>() : nullptr;
   const bool is_unconditional = !join.condition || (literal && literal->value == Value::Boolean(true));
-  return join.right->is_lateral && function && function->call->As<ast::Call>()->name != "range" && is_unconditional &&
-         join.using_columns.empty() && !join.is_natural && (kind == Kind::kInner || kind == Kind::kLeft);
+  return join.right->is_lateral && !join.right->sample && function &&
+         function->call->As<ast::Call>()->name != "range" && is_unconditional && join.using_columns.empty() &&
+         !join.is_natural && (kind == Kind::kInner || kind == Kind::kLeft);
 }
 
 bool Reads(const Expr& expression, const plan::Node& side);

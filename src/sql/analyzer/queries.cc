@@ -126,7 +126,7 @@ std::optional<Rowset> PlanRecursion(const ast::Cte& cte, const Context& context)
   inner.ctes = &self;
   Rowset step = PlanQuery(*set->inputs[1], inner);
   if (references == 0) return std::nullopt;
-  if (!set->keeps_duplicates || query.limit || !query.order_by.empty()) {
+  if (!set->keeps_duplicates || query.limit || query.offset || !query.order_by.empty()) {
     throw SqlError(kUnsupported, cte.position, "A recursive CTE must be one plain UNION ALL");
   }
   RequireWidth(step, rows.columns.size() - 1, set->inputs[1]->position);
@@ -149,6 +149,16 @@ std::optional<Rowset> PlanRecursion(const ast::Cte& cte, const Context& context)
   return Materialize(analysis, std::move(rows));
 }
 
+/// The CTE's name is its own throughout its query, and never a table's. Without columns, it cannot be read.
+Rowset PlanRecursiveCte(const ast::Cte& cte, const Context& context) {
+  size_t references = 0;
+  const CteScope unreadable{.name = cte.name, .references = references, .next = context.ctes};
+  Context inner = context;
+  inner.ctes = &unreadable;
+  if (std::optional<Rowset> rows = PlanRecursion(cte, inner)) return *std::move(rows);
+  return PlanQuery(*cte.query, inner);
+}
+
 Rowset PlanWith(const ast::Query& query, size_t first_cte, const Context& context) {
   CheckStackRoom();
   if (first_cte == query.with.size()) return PlanBody(query, context);
@@ -157,18 +167,17 @@ Rowset PlanWith(const ast::Query& query, size_t first_cte, const Context& contex
   if (std::ranges::any_of(std::span(query.with).first(first_cte), is_namesake)) {
     throw SqlError(kInvalidQuery, cte.position, "WITH defines `{}` twice", cte.name);
   }
-  std::optional<Rowset> definition = query.is_recursive ? PlanRecursion(cte, context) : std::nullopt;
-  if (!definition) definition = PlanQuery(*cte.query, context);
-  ApplyColumnAliases(definition->columns, cte.column_aliases, cte.position);
+  Rowset definition = query.is_recursive ? PlanRecursiveCte(cte, context) : PlanQuery(*cte.query, context);
+  ApplyColumnAliases(definition.columns, cte.column_aliases, cte.position);
 
   size_t references = 0;
-  const CteScope scope{cte.name,    context.analysis.NewId(), definition->columns, definition->is_sorted, references,
+  const CteScope scope{cte.name,    context.analysis.NewId(), definition.columns, definition.is_sorted, references,
                        context.ctes};
   Context inner = context;
   inner.ctes = &scope;
   Rowset rows = PlanWith(query, first_cte + 1, inner);
   if (references > 0) {
-    rows.node = plan::MakeNode(plan::With{scope.id, references}, {definition->node, rows.node}, rows.node->output);
+    rows.node = plan::MakeNode(plan::With{scope.id, references}, {definition.node, rows.node}, rows.node->output);
   }
   return rows;
 }

@@ -29,6 +29,20 @@ const NamedColumn* FindColumn(std::span<const NamedColumn> columns, std::span<co
   return found;
 }
 
+/// An alias or parameter stands for its expression, which a subquery or lambda would work out anew over its own rows.
+void CheckReach(const Scope& from, const NamedColumn& outer) {
+  const Expr& value = *outer.expr;
+  if (value.is_volatile && (from.found_names || from.lambda_depth > 0)) {
+    throw SqlError(kUnsupported, "A subquery or lambda cannot use `{}`, which is random; select it in FROM first",
+                   outer.name);
+  }
+  if (from.found_names && (value.has_aggregate || value.has_window)) {
+    throw SqlError(kUnsupported,
+                   "A subquery cannot use `{}`, which is an aggregate or window function of the outer query",
+                   outer.name);
+  }
+}
+
 }  // namespace
 
 bool NamedColumn::HasQualifier(std::span<const std::string> written) const {
@@ -48,6 +62,7 @@ std::optional<Scope::Match> Scope::Find(std::span<const std::string> parts) cons
   if (match && is_in_window && match->column->is_lateral_alias) {
     throw SqlError(kUnsupported, "A window function cannot use the alias `{}` of its own select list", parts[0]);
   }
+  if (match) CheckReach(*this, *match->column);
   if (match && found_names) found_names->push_back(parts[match->parts - 1]);
   return match;
 }

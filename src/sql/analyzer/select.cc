@@ -138,6 +138,7 @@ class SelectPlanner {
     plan::NodePtr node = Group();
     const bool keeps_order =
         input_.is_sorted && !grouping_ && !distinct && std::ranges::none_of(ExprsOf(items_), &Expr::has_window);
+    if (having_ && having_->is_volatile && generations_.empty()) node = ComputeVolatileItems(node);
     if (having_) node = AddFilter(analysis, node, having_);
     node = Generate(node);
 
@@ -244,6 +245,22 @@ class SelectPlanner {
     const ExprPtr key = BindExpr(node, scope, context_).expr;
     if (key->has_generator) throw SqlError(kInvalidQuery, node.position, "A generator can stand only in a select list");
     return key;
+  }
+
+  /// In `rand() AS r ... HAVING r > 0.5` there is one random value for each group, so it is computed before both uses.
+  plan::NodePtr ComputeVolatileItems(plan::NodePtr node) {
+    Exprs written = ExprsOf(items_);
+    std::erase_if(written, [](const ExprPtr& item) { return !item->is_volatile || item->has_window; });
+    if (written.empty()) return node;
+    Exprs columns = written;
+    node = AddColumns(context_.analysis, std::move(node), columns);
+    Rewriter computed;
+    for (size_t i = 0; i < written.size(); ++i) computed.Replace(written[i], columns[i]);
+    for (NamedColumn& item : items_) item.expr = computed.Apply(item.expr);
+    for (SortKey& key : order_) key.expr = computed.Apply(key.expr);
+    having_ = computed.Apply(having_);
+    if (qualify_) qualify_ = computed.Apply(qualify_);
+    return node;
   }
 
   plan::NodePtr Generate(plan::NodePtr node) {

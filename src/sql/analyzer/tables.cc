@@ -13,6 +13,10 @@ namespace skep::analyzer {
 namespace {
 
 Rowset PlanCteRef(const CteScope& cte, const Context& context) {
+  if (cte.columns.empty()) {
+    throw SqlError(kUnsupported, "`{}` can refer to itself only in the second of two branches of a plain UNION ALL",
+                   cte.name);
+  }
   ++cte.references;
   std::vector<plan::OutputColumn> output;
   NamedColumns columns;
