@@ -22,4 +22,8 @@ std::shared_ptr<apache::thrift::protocol::TProtocol> MakeProtocol(Stream& stream
 std::shared_ptr<apache::thrift::protocol::TProtocol> DetectProtocol(Stream& stream, bool allow_compact,
                                                                     const Limits& limits);
 
+/// For a server's catch block, with a protocol from above. If the exception is that the call is past its limits, this
+/// answers the call with a Thrift exception that says so. Nothing more can be read from the protocol.
+[[nodiscard]] bool RefuseIfOversized(apache::thrift::protocol::TProtocol& protocol, const Limits& limits);
+
 }  // namespace skep::transport

@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/strings.h"
+#include "transport/oversized.h"
 
 namespace skep::transport {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 // impyla and PyHive fail their next call if the server has closed an idle connection, so this is long.
 constexpr time_t kIdleSeconds = 12 * 3600;
 constexpr int64_t kStallMillis = 60'000;
+constexpr size_t kLongestPath = 256;
 
 std::string_view Find(const HttpFields& fields, std::string_view name) {
   for (const auto& [key, value] : fields) {
@@ -51,26 +53,31 @@ bool AwaitRequest(PeekableStream& bytes) try { return bytes.Peek().has_value(); 
   return false;
 }
 
-std::string ReadBody(const httplib::ContentReader& reader) {
-  std::string body;
-  const bool is_whole = reader([&](const char* bytes, size_t size) {
-    body.append(bytes, size);
-    return true;
-  });
-  if (!is_whole) throw SqlError(kConnectionFailed, "The request's body is too long or is cut short");
-  return body;
-}
-
 /// The connection that this thread is serving. httplib's handlers have no argument that could carry it.
 struct Exchange {
   Socket* socket = nullptr;
   std::stop_token hung_up;
   /// Whether the handler asked for the last request's body, as it does for no stranger.
   bool is_trusted = false;
+  bool is_oversized = false;
   bool must_close = false;
 };
 
 thread_local Exchange exchange;
+
+std::string ReadBody(const httplib::ContentReader& reader, httplib::Response& response, size_t max_bytes) {
+  constexpr size_t kStartBytes = 1024;
+  std::string body;
+  const bool is_whole = reader([&](const char* bytes, size_t size) {
+    body.append(bytes, size);
+    return body.size() <= max_bytes;
+  });
+  if (is_whole) return body;
+  response.set_header("Connection", "close");
+  exchange.is_oversized = body.size() > max_bytes;
+  if (exchange.is_oversized) throw Oversized(max_bytes, body.substr(0, kStartBytes));
+  throw SqlError(kConnectionFailed, "The request's body is cut short");
+}
 
 }  // namespace
 
@@ -80,21 +87,24 @@ std::string_view HttpRequest::Parameter(std::string_view name) const { return Fi
 class HttpService::Impl : public httplib::Server {
  public:
   Impl(size_t max_body_bytes, HttpService::Handler handler) : handler_(std::move(handler)) {
-    set_payload_max_length(max_body_bytes);
+    // At its own limit httplib discards the handler's reply, so ReadBody must come to the real one first.
+    set_payload_max_length(max_body_bytes + 2 * CPPHTTPLIB_RECV_BUFSIZ);
     set_keep_alive_timeout(kIdleSeconds);
     set_keep_alive_max_count(INT32_MAX);
-    Get(".{0,256}", [this](const httplib::Request& in, httplib::Response& out) { Answer(in, out, nullptr); });
-    Post(".{0,256}", [this](const httplib::Request& in, httplib::Response& out, const httplib::ContentReader& reader) {
+    Get(".*", [this](const httplib::Request& in, httplib::Response& out) { Answer(in, out, nullptr); });
+    Post(".*", [this, max_body_bytes](const httplib::Request& in, httplib::Response& out,
+                                      const httplib::ContentReader& reader) {
       Answer(in, out, [&] {
         exchange.is_trusted = true;
         exchange.socket->SetDeadline(0);
-        return ReadBody(reader);
+        return ReadBody(reader, out, max_body_bytes);
       });
     });
-    // httplib would keep the body of any other request.
+    // httplib would keep the body of any other request, and of one whose path those patterns do not match.
     set_pre_routing_handler([](const httplib::Request& in, httplib::Response& out) {
-      if (in.method == "POST" || !httplib::detail::expect_content(in)) return HandlerResponse::Unhandled;
-      out.status = 405;
+      const bool is_routed = in.path.size() <= kLongestPath && in.path.find_first_of("\r\n") == std::string::npos;
+      if (is_routed && (in.method == "POST" || !httplib::detail::expect_content(in))) return HandlerResponse::Unhandled;
+      out.status = is_routed ? 405 : 404;
       return HandlerResponse::Handled;
     });
     // httplib announces a close after every error, and what is left of a refused request must not be read as another.
@@ -112,8 +122,9 @@ class HttpService::Impl : public httplib::Server {
       if (!AwaitRequest(bytes)) return;
       socket.SetTimeout(kStallMillis);
       socket.SetDeadline(kStallMillis);
-      if (!process_request(stream, socket.peer(), 0, "", 0, /*close_connection=*/false, closed, nullptr)) return;
+      if (!process_request(stream, socket.peer(), 0, "", 0, /*close_connection=*/false, closed, nullptr)) break;
     }
+    if (exchange.is_oversized) DiscardRest(socket);
   }
 
  private:

@@ -76,7 +76,8 @@ std::string SaslMessage::Encode() const { return static_cast<char>(status) + Enc
 std::unique_ptr<Stream> AfterSasl(Stream& inner, std::unique_ptr<auth::SaslMechanism> mechanism,
                                   size_t max_frame_bytes) {
   if (!mechanism || mechanism->outcome().protection == auth::kLoginOnly) {
-    return std::make_unique<FramedStream>(inner, max_frame_bytes);
+    // Only a wrapped frame is held whole. Reading into a plain one lets a refusal name the call that it answers.
+    return std::make_unique<FramedStream>(inner, INT32_MAX);
   }
   return std::make_unique<WrappedStream>(inner, std::move(mechanism), max_frame_bytes);
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/error.h"
+#include "transport/oversized.h"
 
 namespace skep::transport {
 namespace {
@@ -53,9 +54,7 @@ bool FramedStream::AwaitFrame() {
     char first = 0;
     if (inner_.Read({&first, 1}) == 0) return false;
     unread_ = DecodeLength(first + inner_.ReadExactly(kLengthBytes - 1));
-    if (unread_ > max_frame_bytes_) {
-      throw SqlError(kConnectionFailed, "A frame of {} bytes is over the limit of {}", unread_, max_frame_bytes_);
-    }
+    if (unread_ > max_frame_bytes_) throw Oversized(max_frame_bytes_);
   }
   return true;
 }

@@ -8,6 +8,7 @@
 #include "common/error.h"
 #include "common/strings.h"
 #include "transport/channel.h"
+#include "transport/oversized.h"
 #include "transport/sasl.h"
 
 namespace skep::transport {
@@ -19,6 +20,22 @@ std::string_view WithoutOuterSlashes(std::string_view path) {
   while (path.starts_with('/')) path.remove_prefix(1);
   while (path.ends_with('/')) path.remove_suffix(1);
   return path;
+}
+
+/// The reply to a call of which only the start has been read. Call it while the Oversized is being handled.
+std::string RefuseBody(std::string_view start, const ServerOptions& options) {
+  MemoryStream stream(start);
+  const bool is_compact = options.compact && start.starts_with(static_cast<char>(kCompactMark));
+  const auto protocol = MakeProtocol(stream, is_compact, options.limits);
+  try {
+    std::string method;
+    apache::thrift::protocol::TMessageType type{};
+    int32_t sequence = 0;
+    protocol->readMessageBegin(method, type, sequence);
+  } catch (const std::exception&) {
+    // The refusal then names no call, which most clients do not mind.
+  }
+  return RefuseIfOversized(*protocol, options.limits) ? stream.TakeOutput() : "";
 }
 
 }  // namespace
@@ -41,7 +58,15 @@ HttpResponse ThriftHttpEndpoint::Answer(const HttpRequest& request) const {
   auto admission = login_.Admit(request);
   if (!admission) return std::move(admission.error());
 
-  const std::string body = request.read_body();
+  // Clients show a Thrift exception only if it comes with the status 200.
+  HttpResponse reply{.content_type = std::string(kThriftType), .headers = std::move(admission->headers)};
+  std::string body;
+  try {
+    body = request.read_body();
+  } catch (const Oversized& oversized) {
+    reply.body = RefuseBody(oversized.start(), options_);
+    return reply;
+  }
   MemoryStream stream(body);
   const auto protocol = DetectProtocol(stream, options_.compact, options_.limits);
   try {
@@ -49,10 +74,12 @@ HttpResponse ThriftHttpEndpoint::Answer(const HttpRequest& request) const {
       return {.status = 400, .body = "The body is not a Thrift call.\n"};
     }
   } catch (...) {
-    return {.status = 400, .body = Format("The body is not a Thrift call: {}.\n", CurrentError().message())};
+    if (!RefuseIfOversized(*protocol, options_.limits)) {
+      return {.status = 400, .body = Format("The body is not a Thrift call: {}.\n", CurrentError().message())};
+    }
   }
-  return {
-      .content_type = std::string(kThriftType), .body = stream.TakeOutput(), .headers = std::move(admission->headers)};
+  reply.body = stream.TakeOutput();
+  return reply;
 }
 
 ThriftHttpStream::ThriftHttpStream(const ClientOptions& options)

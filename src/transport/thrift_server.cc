@@ -3,8 +3,10 @@
 #include <thrift/TProcessor.h>
 
 #include "common/error.h"
+#include "common/log.h"
 #include "transport/channel.h"
 #include "transport/inbound.h"
+#include "transport/oversized.h"
 #include "transport/sasl.h"
 #include "transport/sasl_server.h"
 #include "transport/tcp_server.h"
@@ -41,21 +43,27 @@ class ThriftServer::Impl {
       const std::unique_ptr<Stream> frames = AcceptSasl(stream, security, options_.limits.message_bytes, caller);
       socket.SetTimeout(0);
       socket.SetDeadline(0);
-      if (frames) Converse(*frames, caller);
+      if (frames) Converse(socket, *frames, caller);
       return;
     }
     if (security.gate.requires_login()) return caller.ReportRefusal("The caller did not log in: it spoke without SASL");
-    if (mark == kBinaryMark || mark == kCompactMark) return Converse(stream, caller);
+    if (mark == kBinaryMark || mark == kCompactMark) return Converse(socket, stream, caller);
     if (mark > kHighestFrameMark) throw SqlError(kConnectionFailed, "The caller does not speak Thrift");
-    FramedStream frames(stream, options_.limits.message_bytes);
-    Converse(frames, caller);
+    FramedStream frames(stream, INT32_MAX);  // The protocol holds each message to the limit.
+    Converse(socket, frames, caller);
   }
 
-  void Converse(Stream& stream, const Caller& caller) {
+  void Converse(Socket& socket, Stream& stream, const Caller& caller) {
     const auto protocol = DetectProtocol(stream, options_.compact, options_.limits);
     if (!protocol) return;
     const auto processor = make_processor_(caller);
-    while (protocol->getTransport()->peek() && processor->process(protocol, protocol, nullptr)) {
+    try {
+      while (protocol->getTransport()->peek() && processor->process(protocol, protocol, nullptr)) {
+      }
+    } catch (...) {
+      if (!RefuseIfOversized(*protocol, options_.limits)) throw;
+      LogWarning("Dropped {}: its request is too large", socket.peer());
+      DiscardRest(socket);
     }
   }
 

@@ -31,6 +31,7 @@ class Echo : public apache::thrift::TProcessor {
     protocol::TMessageType type{};
     int32_t sequence = 0;
     wire.readMessageBegin(name, type, sequence);
+    if (type == protocol::T_EXCEPTION) throw SqlError(kLimitExceeded, "The server refused the call");
     wire.getTransport()->readEnd();
     return name;
   }
@@ -91,7 +92,7 @@ TEST(ThriftServer, TheSizeLimitIsForEachMessageAndNotForTheConnection) {
   const std::string fits(90'000, 'x');
   for (const Wire wire : {Wire::kBare, Wire::kFramed, Wire::kHttp}) {
     EXPECT_TRUE(Ask(server, {.wire = wire}, fits).ends_with(":" + fits));
-    EXPECT_EQ(Ask(server, {.wire = wire}, fits + fits), kConnectionFailed.name);
+    EXPECT_EQ(Ask(server, {.wire = wire}, fits + fits), kLimitExceeded.name);
   }
 }
 

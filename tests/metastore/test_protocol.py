@@ -183,3 +183,10 @@ def test_sql_and_the_port_see_each_other_at_once(hms, db):
     table.tableName = "u"
     hms.alter_table(hms.database, "t", table)
     assert db.rows(f"SELECT id FROM {hms.database}.u") == [(7,)]
+
+
+@pytest.mark.parametrize(("framed", "compact"), [(False, False), (True, True)])
+def test_a_call_past_the_size_limit_is_refused_with_the_reason(server, framed, compact):
+    client = Metastore(server.metastore_port, framed, compact)
+    with client, pytest.raises(TApplicationException, match="LIMIT_EXCEEDED"):
+        client.get_database("x" * (101 << 20))

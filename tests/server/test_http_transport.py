@@ -1,6 +1,7 @@
 """Thrift over HTTP, on the SQL port."""
 
 import base64
+import socket
 
 import pytest
 from TCLIService import TCLIService, ttypes
@@ -78,3 +79,10 @@ def test_refusals(server, headers, path, body, status):
 def test_a_browser_is_told_what_the_port_is_for(server):
     reply = http_request(server.port, "/")
     assert (reply.status, reply.body) == (405, b"This port takes Thrift calls from drivers.\n")
+
+
+@pytest.mark.parametrize("path", ["/" + "x" * 300, "/a%0Ab"], ids=["long", "two lines"])
+def test_the_body_is_not_kept_for_a_path_that_cannot_be_served(server, path):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=10) as connection:
+        connection.sendall(f"POST {path} HTTP/1.1\r\nContent-Length: 90000000\r\n\r\n".encode())
+        assert connection.recv(12) == b"HTTP/1.1 404"

@@ -278,12 +278,9 @@ def call_start(method):
         b"\xff" * 64,
         b"\x16\x03\x01\x00\x05hello",
         b"\x01\x7f\xff\xff\xff",
-        b"\x07\xff\xff\xff\x80",
-        call_start(b"GetTables") + struct.pack(">bhbi", TType.LIST, 5, TType.STRING, 20_000_000),
-        call_start(b"ExecuteStatement") + struct.pack(">bhi", TType.STRING, 2, 2**31 - 1),
         call_start(b"OpenSession") + struct.pack(">bh", TType.STRUCT, 99) * 1000,
     ],
-    ids=["noise", "tls", "long login", "long frame", "long list", "long string", "deep struct"],
+    ids=["noise", "tls", "long login", "deep struct"],
 )
 def test_a_malformed_message_ends_only_its_own_connection(server, session, message):
     with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
@@ -294,6 +291,39 @@ def test_a_malformed_message_ends_only_its_own_connection(server, session, messa
             rest = b""
     assert rest == b""
     assert session.rows("SELECT 1") == [[1]]
+
+
+LONG_STRING = call_start(b"ExecuteStatement") + struct.pack(">bhi", TType.STRING, 2, 2**31 - 1)
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        LONG_STRING,
+        b"\x07\xff\xff\xff" + LONG_STRING,
+        call_start(b"GetTables") + struct.pack(">bhbi", TType.LIST, 5, TType.STRING, 20_000_000),
+    ],
+    ids=["string", "frame", "list"],
+)
+def test_a_size_past_the_limit_is_refused_as_soon_as_it_is_announced(server, start):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        connection.sendall(start)
+        reply = connection.makefile("rb").read()
+    assert re.search(rb"\x80\x01\x00\x03.{4}(ExecuteStatement|GetTables).*LIMIT_EXCEEDED", reply, re.DOTALL)
+
+
+@pytest.mark.parametrize("options", [{}, {"auth": "NOSASL"}, {"scheme": "http"}], ids=["sasl", "bare", "http"])
+def test_pyhive_shows_the_refusal_of_a_request_past_the_limit(start_server, options):
+    server = start_server("--hiveconf", "hive.server2.thrift.max.message.size=100000")
+    half = "x" * 90_000
+    # One outgrows the sockets' buffers, and in the other no single string is too long.
+    for sql, overlay in [("-" * 50_000_000, {}), (half, {"a": half, "b": half})]:
+        connection = hive.connect("127.0.0.1", server.port, **options)
+        with pytest.raises(TApplicationException, match=r"LIMIT_EXCEEDED.* at most 100000 bytes"):
+            connection.client.ExecuteStatement(ttypes.TExecuteStatementReq(connection.sessionHandle, sql, overlay))
+        connection._transport.close()
+    with server.connect() as client:
+        assert client.value("SELECT 1") == 1
 
 
 def test_another_sasl_mechanism_is_refused_with_the_reason(server):
