@@ -15,9 +15,18 @@ namespace {
 constexpr std::string_view kFiles[] = {"core-site.xml",          "hdfs-site.xml",      "hive-site.xml",
                                        "hivemetastore-site.xml", "metastore-site.xml", "hiveserver2-site.xml"};
 
+/// A comment or a CDATA section cuts an element's text into pieces.
+std::string TextOf(pugi::xml_node element) {
+  std::string text;
+  for (const pugi::xml_node piece : element.children()) text += piece.value();
+  return text;
+}
+
 void ReadFile(const std::string& path, Settings& settings) {
   pugi::xml_document document;
-  if (const pugi::xml_parse_result parsed = document.load_file(path.c_str()); !parsed) {
+  if (const pugi::xml_parse_result parsed =
+          document.load_file(path.c_str(), pugi::parse_default | pugi::parse_ws_pcdata);
+      !parsed) {
     throw SqlError(kInvalidSetting, "Cannot read {}: {} at byte {}", path, parsed.description(), parsed.offset);
   }
   const pugi::xml_node root = document.child("configuration");
@@ -29,17 +38,27 @@ void ReadFile(const std::string& path, Settings& settings) {
       throw SqlError(kUnsupported, "Cannot read {}: <{}> is not supported, only <property>", path, element.name());
     }
     const auto part = [&](const char* name) {
-      return Trim(element.child(name) ? element.child_value(name) : element.attribute(name).value());
+      return std::string(Trim(element.child(name) ? TextOf(element.child(name)) : element.attribute(name).value()));
     };
     if (!part("name").empty() && !part("value").empty()) settings.Set(part("name"), part("value"));
   }
 }
 
+/// As in Hadoop, `NAME-text` gives the text if the variable is unset, and `NAME:-text` also if it is empty.
+std::optional<std::string> FindInEnvironment(std::string_view reference) {
+  const size_t dash = reference.find('-');
+  std::string name(reference.substr(0, dash));
+  const bool replaces_empty = dash != std::string_view::npos && name.ends_with(':');
+  if (replaces_empty) name.pop_back();
+  if (const char* value = std::getenv(name.c_str()); value && (*value || !replaces_empty)) return value;
+  if (dash == std::string_view::npos) return std::nullopt;
+  return std::string(reference.substr(dash + 1));
+}
+
 std::optional<std::string> FindVariable(std::string_view name, const Settings& settings) {
-  std::string variable;
-  if (name.starts_with("env.") || name.starts_with("env:")) variable = name.substr(4);
-  if (name == "user.name" || name == "system:user.name") variable = "USER";
-  const char* value = variable.empty() ? nullptr : std::getenv(variable.c_str());
+  std::optional<std::string> value;
+  if (name.starts_with("env.") || name.starts_with("env:")) value = FindInEnvironment(name.substr(4));
+  if (name == "user.name" || name == "system:user.name") value = FindInEnvironment("USER");
   return value ? value : settings.Find(name);
 }
 

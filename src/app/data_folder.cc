@@ -22,8 +22,20 @@ std::string MakeFolder(const std::string& path) {
   return absolute;
 }
 
+/// A start clears two folders of what the last run left. Where there was no last run, their files are someone else's.
+void CheckNothingWouldBeLost(const fs::path& folder) {
+  for (const fs::path& cleared : {folder / "scratch", folder / kWritesFolder}) {
+    std::error_code absent;
+    if (fs::is_empty(cleared, absent) || absent) continue;
+    if (fs::exists(folder / "skep.lock") || fs::exists(folder / "skep.home")) return;
+    throw SqlError(kConflict, "'{}' is not skep's, and skep would empty it. Move it, or give another --data-dir",
+                   cleared.string());
+  }
+}
+
 /// The kernel lets go of the lock however the process ends.
 int Lock(const std::string& folder) {
+  CheckNothingWouldBeLost(folder);
   const int file = open((folder + "/skep.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (file < 0) throw SqlError(kIoError, "Cannot use the folder '{}': {}", folder, std::strerror(errno));
   flock whole{.l_type = F_WRLCK, .l_whence = SEEK_SET};

@@ -78,6 +78,27 @@ def test_hive_site_is_read_and_hiveconf_wins(start_server, tmp_path):
     assert (tmp_path / "barn" / "silo").is_dir()
 
 
+def test_a_value_is_read_as_hadoop_reads_it(start_server, tmp_path):
+    values = {
+        "ann,<!-- bob, -->cy": "ann,cy",
+        "a<![CDATA[&]]> <![CDATA[<]]>b": "a& <b",
+        "${env.FARM:-a} ${env.BARE:-b} ${env.BARE-c}${env.NO_SUCH-d}": "hill b d",
+    }
+    conf = write_site(tmp_path / "conf", **{f"farm.v{n}": text for n, text in enumerate(values)})
+    with start_server("--conf-dir", conf, environment={"FARM": "hill", "BARE": ""}).connect() as client:
+        assert [setting(client, f"farm.v{n}") for n in range(len(values))] == list(values.values())
+
+
+@pytest.mark.parametrize("name", ["scratch", "writes"])
+def test_a_first_start_does_not_empty_someone_else_s_folder(tmp_path, name):
+    thesis = tmp_path / name / "thesis.txt"
+    thesis.parent.mkdir()
+    thesis.write_text("Bees")
+    for _ in range(2):
+        assert "skep would empty it" in run("sql", "--data-dir", tmp_path, "-e", "SELECT 1").stderr
+    assert thesis.exists()
+
+
 def test_ports_come_from_hive_site(tmp_path):
     port = free_port()
     ports = {"hive.server2.thrift.port": port, "hive.metastore.port": 0, "hive.server2.webui.port": 0}
