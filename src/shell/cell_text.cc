@@ -26,6 +26,23 @@ void AppendBigDecimal(std::string_view plain, std::string& out) {
   out += Format("{}{}{}{}E-{}", plain.substr(0, sign), plain[first], rest.empty() ? "" : ".", rest, first - sign - 1);
 }
 
+/// Without the sign, the point, the exponent and the zeros at either end.
+std::string SignificantDigits(std::string number) {
+  number.resize(std::min(number.find('e'), number.size()));
+  std::erase_if(number, [](char c) { return c == '.' || c == '-'; });
+  number.erase(number.find_last_not_of('0') + 1);
+  return number.erase(0, number.find_first_not_of('0'));
+}
+
+/// Java formats a double's shortest digits, but breaks a tie in them by its exact value.
+UNumberFormatRoundingMode RoundingOf(double value) {
+  const std::string shortest = SignificantDigits(Format("{}", value));
+  if (!shortest.ends_with('5')) return UNUM_ROUND_HALFEVEN;
+  const std::string exact = SignificantDigits(Format("{:.60e}", value));
+  if (exact == shortest) return UNUM_ROUND_HALFEVEN;
+  return exact > shortest ? UNUM_ROUND_HALFUP : UNUM_ROUND_HALFDOWN;
+}
+
 }  // namespace
 
 CellText::CellText(const Options& options, bool is_terminal)
@@ -74,11 +91,12 @@ void CellText::AppendString(std::string_view text, TypeKind kind, std::string& o
 
 void CellText::Reformat(const ColumnView& column, size_t row, size_t start, std::string& out) const {
   std::string digits = out.substr(start);
+  UNumberFormatRoundingMode rounding = UNUM_ROUND_HALFEVEN;
   if (column.type->Is(kDouble)) {
     if (!std::isfinite(column.Get<double>(row))) return;
-    // Java breaks a tie by the double's exact value, not by its shortest digits.
-    digits = Format("{:.17g}", column.Get<double>(row));
+    rounding = RoundingOf(column.Get<double>(row));
   }
+  unum_setAttribute(number_format_.get(), UNUM_ROUNDING_MODE, rounding);
   constexpr int32_t kMaxLength = 1024;
   UChar formatted[kMaxLength];
   UErrorCode status = U_ZERO_ERROR;

@@ -53,6 +53,18 @@ void Connect(const Invocation& call) {
   call.shell.Connect(login);
 }
 
+/// As when connecting fails, later statements must not run on the connection that was current.
+void ConnectByProperties(const Invocation& call) {
+  Login login;
+  try {
+    login = Login::FromProperties(call.words[0]);
+  } catch (const Failure&) {
+    if (call.shell.connections.is_open()) call.shell.connections.Close();
+    throw;
+  }
+  call.shell.Connect(login);
+}
+
 void List(const Invocation& call) {
   const Connections& connections = call.shell.connections;
   for (size_t i = 0; i < connections.entries().size(); ++i) {
@@ -149,8 +161,7 @@ constexpr auto kColumns = ShowAboutTable<&client::Connection::Columns>;
 constexpr Command kCommands[] = {
     {"connect", "URL [USER [PASSWORD]]", "Open one more connection", Connect},
     {"open", "URL [USER [PASSWORD]]", "", Connect},
-    {"properties", "FILE", "Connect as a properties file says",
-     [](Call call) { call.shell.Connect(Login::FromProperties(call.words[0])); }},
+    {"properties", "FILE", "Connect as a properties file says", ConnectByProperties},
     {"reconnect", "", "Open the current connection anew", [](Call call) { call.shell.connections.Reopen(); }},
     {"close", "", "Close the current connection", [](Call call) { call.shell.connections.Close(); }},
     {"closeall", "", "Close every connection", [](Call call) { call.shell.connections.CloseAll(); }},

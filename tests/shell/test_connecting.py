@@ -76,6 +76,11 @@ def test_beelines_files_and_variables(shell, server, tmp_path):
     assert shell("-u", f"{server.url}/;initFile=init.sql", "-e", "SELECT '${ready}'").stdout == "'yes'\n"
 
 
+def test_after_a_missing_properties_file_nothing_runs_on_the_old_connection(csv):
+    done = csv(stdin="SELECT 1;\n!properties absent.properties\nSELECT 2;\n")
+    assert (done.stdout, done.returncode) == ("1\n", 2)
+
+
 def test_embedded_mode_keeps_its_tables(shell):
     create = "CREATE TABLE t STORED AS PARQUET AS SELECT ${n} AS n"
     assert shell("--data-dir", "data", "--hivevar", "n=7", "-e", create).returncode == 0

@@ -39,6 +39,10 @@ def test_values_print_as_java_prints_them(csv):
     query = "SELECT 1e10, 1.1f, 1.50, 0.0000000000, -0.0000000012, TIMESTAMP '2024-01-02 03:04:05', X'61FF', 7Y, NULL"
     assert csv("-e", query).stdout == "1.0E10,1.1,1.50,0E-10,-1.2E-9,2024-01-02 03:04:05.0,a\ufffd,7,NULL\n"
     assert csv("--numberFormat=0.00", "-e", "SELECT 2.675d, 2.665, 3, '4'").stdout == "2.67,2.66,3.00,4\n"
+    assert csv("--numberFormat=0.00", "-e", "SELECT -2.675d, 0.125d, 0.025d, 1e10").stdout == (
+        "-2.67,0.12,0.03,10000000000.00\n"
+    )
+    assert csv("--numberFormat=0." + "#" * 20, "-e", "SELECT 0.1d, 1.1f, 1e-5").stdout == "0.1,1.1,0.00001\n"
     assert csv("--escapeCRLF", "-e", r"SELECT 'a\r\nb'").stdout == "a\\r\\nb\n"
 
 
