@@ -2,9 +2,7 @@
 
 #include <malloc.h>
 
-#include <condition_variable>
-#include <mutex>
-
+#include "common/pause.h"
 #include "session/clock.h"
 
 namespace skep {
@@ -18,12 +16,9 @@ constexpr int64_t kIdleMicrosPerPeriod = 100'000;
 
 std::jthread TrimMemoryWhenIdle() {
   return std::jthread([](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::condition_variable_any never;
-    std::unique_lock lock(mutex);
     int64_t last_trim = 0;
     int64_t last_look = 0;
-    while (!never.wait_for(lock, stop, kPeriod, [&] { return stop.stop_requested(); })) {
+    while (Pause(kPeriod, stop)) {
       const int64_t now = ReadClockMicros(CLOCK_PROCESS_CPUTIME_ID);
       if (now - last_look < kIdleMicrosPerPeriod && now - last_trim > kIdleMicrosPerPeriod) {
         malloc_trim(0);

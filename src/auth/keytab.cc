@@ -1,12 +1,12 @@
 #include "auth/keytab.h"
 
-#include <condition_variable>
 #include <cstdlib>
 #include <mutex>
 #include <thread>
 
 #include "auth/krb5_context.h"
 #include "common/log.h"
+#include "common/pause.h"
 
 namespace skep::auth {
 namespace {
@@ -56,10 +56,7 @@ class KeytabLogin::Impl {
  private:
   // Tickets end by the wall clock, which may jump, so it is read after each short pause.
   void Run(const std::stop_token& stop) {
-    std::mutex mutex;
-    std::condition_variable_any never;
-    std::unique_lock lock(mutex);
-    while (!never.wait_for(lock, stop, kPause, [&] { return stop.stop_requested(); })) {
+    while (Pause(kPause, stop)) {
       if (Clock::now() >= due_) Refresh();
     }
   }

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "common/log.h"
+#include "common/pause.h"
 #include "common/text_limit.h"
 #include "execution/cluster_settings.h"
 #include "execution/session_settings.h"
@@ -164,10 +165,7 @@ class Sessions::Impl {
 
  private:
   void SweepUntil(const std::stop_token& stop) {
-    std::mutex mutex;
-    std::condition_variable_any never;
-    std::unique_lock lock(mutex);
-    while (!never.wait_for(lock, stop, kSweepInterval, [&] { return stop.stop_requested(); })) {
+    while (Pause(kSweepInterval, stop)) {
       try {
         Sweep();
       } catch (...) {

@@ -8,6 +8,7 @@
 
 #include "common/error.h"
 #include "common/log.h"
+#include "common/pause.h"
 #include "storage/listing.h"
 #include "storage/partition_name.h"
 #include "write/load_files.h"
@@ -159,9 +160,6 @@ struct Committer::State {
 
   void KeepTidy(const std::stop_token& stop) {
     const std::stop_callback pass_on(stop, [&] { stopping.request_stop(); });
-    std::mutex mutex;
-    std::condition_variable_any never;
-    std::unique_lock lock(mutex);
     const std::chrono::milliseconds pause(std::clamp<int64_t>(trash.retention_millis(), 1000, 60'000));
     do {
       try {
@@ -170,7 +168,7 @@ struct Committer::State {
       } catch (const std::exception& error) {
         LogWarning("The trash was not emptied: {}", error.what());
       }
-    } while (!never.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); }));
+    } while (Pause(pause, stop));
   }
 
   storage::Trash& trash;
