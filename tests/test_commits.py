@@ -7,7 +7,7 @@ import pytest
 
 from tools.answers import SqlError
 from tools.disk_faults import WRITES, Fault, check_every_step, leftovers
-from tools.wire_session import eventually
+from tools.wire_session import WireSession, eventually
 
 
 @pytest.mark.parametrize(("write", "fault"), [("load", "DIE"), ("overwrite", "FAIL_ONCE"), ("overwrite", "FILL_DISK")])
@@ -72,6 +72,19 @@ def test_no_append_is_lost_to_an_overwrite_that_read_the_table(server, db):
 
     in_parallel(server, db, append, append, compact)
     assert db.rows("SELECT count(*), count(DISTINCT n) FROM t") == [(80, 40)]
+
+
+@pytest.mark.parametrize(("storage", "key"), [("USING parquet", 2), ("STORED AS ORC", 1)])
+def test_a_partition_added_during_an_overwrite_that_read_the_table_is_kept(server, db, storage, key):
+    db.run(f"CREATE TABLE t (n BIGINT, p INT) {storage} PARTITIONED BY (p)", "INSERT INTO t VALUES (1, 0)")
+    slowly = "(SELECT max(hash(id)) FROM range(200000000)) IS NOT NULL"
+    with WireSession(server.port) as session:
+        overwrite = session.start(f"INSERT OVERWRITE {db.database}.t SELECT n, 1 FROM {db.database}.t WHERE {slowly}")
+        eventually(lambda: any("Reading" in line for line in session.log(overwrite)))
+        db.run(f"INSERT INTO t VALUES (2, {key})")
+        assert "would lose that write" in session.wait(overwrite).errorMessage
+    assert db.rows("SELECT * FROM t ORDER BY n") == [(1, 0), (2, key)]
+    db.run("INSERT OVERWRITE t SELECT n, 1 FROM t WHERE p = 0")  # A partition that it prunes is no conflict.
 
 
 def test_two_servers_keep_out_of_each_others_commits(start_server, tmp_path):

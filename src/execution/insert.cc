@@ -157,6 +157,22 @@ Branch CompileBranch(Context& context, const ast::InsertIntoDirectory& insert, c
   return branch;
 }
 
+std::vector<plan::ScanId> ScansOfTarget(const Branch& branch) {
+  std::vector<plan::ScanId> scans;
+  for (const plan::TableScan& scan : plan::FindScans(branch.query)) {
+    if (static_cast<const catalog::Table&>(*scan.table).location == branch.table->location) scans.push_back(scan.id);
+  }
+  return scans;
+}
+
+void NoteEarlierPartitions(Branch& branch) {
+  const catalog::Table& table = *branch.table;
+  const bool replaces_partitions = branch.options.replace != write::Replace::kNothing && table.partition_key_count > 0;
+  if (!replaces_partitions || ScansOfTarget(branch).empty()) return;
+  branch.options.earlier_partitions = table.store->ListPartitionNames(table.record.full_name(), {});
+  std::ranges::sort(branch.options.earlier_partitions);
+}
+
 void Commit(Context& context, const Branch& branch, const StagedRows& rows) {
   write::Committer& committer = context.services.committer;
   if (branch.is_directory) {
@@ -165,11 +181,7 @@ void Commit(Context& context, const Branch& branch, const StagedRows& rows) {
     return committer.OverwriteDirectory(branch.table->location, *rows.staging, rows.written, context.stop);
   }
   write::WriteOptions options = branch.options;
-  for (const plan::TableScan& scan : plan::FindScans(branch.query)) {
-    if (static_cast<const catalog::Table&>(*scan.table).location == branch.table->location) {
-      options.scans.push_back(&rows.sources.at(scan.id));
-    }
-  }
+  for (const plan::ScanId scan : ScansOfTarget(branch)) options.scans.push_back(&rows.sources.at(scan));
   committer.Insert(RefOf(*branch.table), *rows.staging, rows.written, options, context.stop);
 }
 
@@ -179,6 +191,7 @@ int64_t RunBranches(Context& context, std::vector<Branch> branches) {
     return branch.options.if_not_exists && branch.table->partition_key_count > 0 &&
            !catalog::MatchPartitions(*branch.table, branch.options.spec, context.zone).empty();
   });
+  std::ranges::for_each(branches, NoteEarlierPartitions);
   std::vector<StagedRows> staged;
   for (const Branch& branch : branches) staged.push_back(StageRows(context, *branch.table, branch.query));
   context.CheckStop();

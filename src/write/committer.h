@@ -55,8 +55,10 @@ struct WriteOptions {
   /// Does nothing if the partition, whose keys are all fixed, exists.
   bool if_not_exists = false;
   /// The statement's own scans of this table. An overwrite throws kConflict rather than discard rows that were
-  /// committed to the scanned partitions after they were listed.
+  /// committed after they were listed.
   std::vector<const storage::ScanSource*> scans;
+  /// The partitions that were there before those scans, sorted. It tells one that they pruned from one that is new.
+  std::vector<std::string> earlier_partitions;
 };
 
 /// Publishes writes, each all or nothing whenever the process dies. Replaced files go to the trash.

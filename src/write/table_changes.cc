@@ -111,7 +111,8 @@ void ListOutgoing(std::vector<FolderChange>& changes, storage::Files& files) {
 }
 
 /// Rows committed after the statement listed a partition are not among those that it has written back.
-void CheckUnchangedSinceScan(const Publication& publication, const storage::ScanSource& scan) {
+void CheckUnchangedSinceScan(const Publication& publication, const storage::ScanSource& scan,
+                             std::span<const std::string> earlier_partitions) {
   const std::span<const Field> keys = std::span(scan.columns).last(scan.partition_key_count);
   std::map<std::vector<std::string>, const storage::ScanPartition*> scanned;
   const auto spell = [&](const Value& value) {
@@ -128,7 +129,10 @@ void CheckUnchangedSinceScan(const Publication& publication, const storage::Scan
     for (size_t i = 0; i < keys.size(); ++i)
       values.push_back(spell(ParseValue(change.values[i], keys[i].type, *scan.zone)));
     const auto found = scanned.find(values);
-    if (found == scanned.end() || !found->second || change.record == Record::kAdd) continue;
+    const bool was_scanned = found != scanned.end();
+    const bool is_new =
+        !was_scanned && !keys.empty() && !std::ranges::binary_search(earlier_partitions, change.partition_name);
+    if (change.record == Record::kAdd || !(is_new || (was_scanned && found->second))) continue;
     const auto filled_paths = [](const std::vector<storage::FileInfo>& files) {
       std::set<std::string_view> paths;
       for (const storage::FileInfo& file : files) {
@@ -136,7 +140,8 @@ void CheckUnchangedSinceScan(const Publication& publication, const storage::Scan
       }
       return paths;
     };
-    if (filled_paths(found->second->files) != filled_paths(change.outgoing)) {
+    const std::set<std::string_view> seen = is_new ? std::set<std::string_view>() : filled_paths(found->second->files);
+    if (seen != filled_paths(change.outgoing)) {
       throw SqlError(kConflict,
                      "{} was written to while this statement read it, and overwriting it would lose that "
                      "write; run the statement again",
@@ -211,7 +216,9 @@ void PlanWrite(Publication& publication, storage::Files& files, std::vector<Inco
   }
   if (!replaces) return;
   ListOutgoing(changes, files);
-  for (const storage::ScanSource* scan : options.scans) CheckUnchangedSinceScan(publication, *scan);
+  for (const storage::ScanSource* scan : options.scans) {
+    CheckUnchangedSinceScan(publication, *scan, options.earlier_partitions);
+  }
 }
 
 void PlanTruncate(Publication& publication, storage::Files& files, const PartitionSpec& spec) {
