@@ -153,6 +153,7 @@ def test_each_clause_works_on_its_own_rows(db, sql, rows):
         ("SELECT successor(count(*)) FROM range(5)", "`a`, which is an aggregate"),
         ("SELECT rand() AS r, (SELECT r) FROM range(2)", "`r`, which is random"),
         ("SELECT rand() AS r, transform(array(1), x -> r)", "`r`, which is random"),
+        ("SELECT rand() AS r, explode(array(r))", "random alias"),
         ("WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 4 OFFSET 2) TABLE r", "plain"),
         ("WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT 2 UNION ALL TABLE r) TABLE r", "refer to itself"),
         ("WITH RECURSIVE r(n) AS (WITH s AS (SELECT 1) TABLE s UNION ALL TABLE r) TABLE r", "refer to itself"),
@@ -169,3 +170,11 @@ def test_the_keys_of_all_grouping_sets_together_are_limited(db):
     keys = ", ".join(["id"] * 2000)
     with pytest.raises(SqlError, match="repeats its operands"):
         db.run(f"EXPLAIN SELECT 1 FROM range(1) GROUP BY CUBE({', '.join(['id'] * 12)}), {keys}")
+
+
+def test_an_aggregate_draws_a_random_operand_once_for_each_row(db):
+    """Hive takes such an operand, and Spark refuses it."""
+    maybe = "if(rand() < 0.5, NULL, 1)"
+    assert db.rows(f"SELECT avg({maybe}), array_distinct(collect_list({maybe})) FROM range(2000)") == [(1.0, "[1]")]
+    firsts = f"SELECT first({maybe}, true) AS f FROM range(10000) GROUP BY id % 100"
+    assert db.value(f"SELECT count(f) FROM ({firsts})") == 100

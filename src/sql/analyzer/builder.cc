@@ -38,11 +38,6 @@ plan::NodePtr ComputeBelow(Analysis& analysis, plan::NodePtr input, Exprs& exprs
   return input;
 }
 
-/// In `rand() AS r, r + 1` there is one random value, so it is computed a level below.
-plan::NodePtr ShareVolatile(Analysis& analysis, plan::NodePtr input, Exprs& exprs) {
-  return ComputeBelow(analysis, std::move(input), exprs, FindRepeatedVolatile);
-}
-
 plan::NodePtr Project(Analysis& analysis, plan::NodePtr input, std::vector<plan::OutputColumn> output, Exprs added) {
   input = ShareVolatile(analysis, std::move(input), added);
   input = ComputeBelow(analysis, std::move(input), added, FindInnerWindows);
@@ -101,6 +96,10 @@ plan::NodePtr AddColumns(Analysis& analysis, plan::NodePtr input, Exprs& exprs) 
   plan::NodePtr extended = Project(analysis, input, input->output, exprs);
   exprs = RefsTo(std::span(extended->output).last(exprs.size()));
   return extended;
+}
+
+plan::NodePtr ShareVolatile(Analysis& analysis, plan::NodePtr input, Exprs& exprs) {
+  return ComputeBelow(analysis, std::move(input), exprs, FindRepeatedVolatile);
 }
 
 plan::NodePtr AddFilter(Analysis& analysis, plan::NodePtr input, ExprPtr condition) {

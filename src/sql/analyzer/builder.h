@@ -20,6 +20,8 @@ ExprPtr AllOf(Exprs conditions);
 plan::NodePtr AddProject(Analysis& analysis, plan::NodePtr input, Exprs exprs);
 /// The input's columns, and one more for each of `exprs`, which become references to them.
 plan::NodePtr AddColumns(Analysis& analysis, plan::NodePtr input, Exprs& exprs);
+/// In `rand() AS r, r + 1` there is one random value, so it becomes a column, which `exprs` then read.
+plan::NodePtr ShareVolatile(Analysis& analysis, plan::NodePtr input, Exprs& exprs);
 plan::NodePtr AddFilter(Analysis& analysis, plan::NodePtr input, ExprPtr condition);
 /// For an operation that keeps the input's columns: Distinct, Limit.
 plan::NodePtr AddStep(plan::NodePtr input, plan::Node::Operation operation);

@@ -70,6 +70,9 @@ class Grouper {
     // Over no rows Spark gives no grand total, where the standard gives one.
     const bool has_total = std::ranges::any_of(aggregate_.grouping_sets, &std::vector<size_t>::empty);
     const ExprPtr rows = has_total ? Collect(MakeAggregate({.native_name = "count"}, kBigInt, {})) : nullptr;
+    // A binder may name an operand twice, as avg does for its sum and its count.
+    source_ = ShareVolatile(context_.analysis, source_, aggregate_.aggregates);
+    source_ = ShareVolatile(context_.analysis, source_, aggregate_.keys);
     plan::NodePtr node = plan::MakeNode(std::move(aggregate_), {source_}, std::move(output_));
     return rows ? AddStep(std::move(node), plan::Filter{MakeNative("$0 > 0", kBoolean, {rows})}) : node;
   }

@@ -57,6 +57,9 @@ class SelectPlanner {
     const auto* alias = node.As<ast::Alias>();
     const Bound bound = BindExpr(alias && alias->names.size() > 1 ? *node.args[0] : node, scope, context_);
     if (bound.expr->has_generator || (alias && alias->names.size() > 1)) {
+      if (bound.expr->is_volatile && std::ranges::any_of(ExprsOf(aliases_), &Expr::is_volatile)) {
+        throw SqlError(kUnsupported, node.position, "A generator cannot use a random alias; select it in FROM first");
+      }
       generations_.push_back(StartGeneration(bound, alias ? alias->names : ast::Names(), node.position, context_));
       generation_position_ = node.position;
       aliases_.append_range(generations_.back().columns);

@@ -134,7 +134,10 @@ ExprPtr TreatUnknownAsFalse(const ExprPtr& condition, bool is_negated) {
         condition, [&](const ExprPtr& part) { return TreatUnknownAsFalse(part, is_negated != condition->Is(kNot)); });
   }
   const auto* native = condition->As<expr::Native>();
-  return native && native->pattern == (is_negated ? kUnknownIsTrue : kUnknownIsFalse) ? condition->args[0] : condition;
+  // Under NOT, a function's body has the other pattern, as it was bound without knowing.
+  const bool is_wrapped =
+      native && (native->pattern == kUnknownIsFalse || (is_negated && native->pattern == kUnknownIsTrue));
+  return is_wrapped ? condition->args[0] : condition;
 }
 
 }  // namespace skep::analyzer
