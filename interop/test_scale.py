@@ -3,6 +3,9 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
+from tools.answers import SqlError
 from tools.footprint import churn_growth, peak_while_fetching
 
 
@@ -37,3 +40,8 @@ def test_grouping_five_times_the_memory_finishes_every_time(start_server):
         client.run(f"CREATE TABLE t STORED AS PARQUET AS {notes}")
         for _ in range(5):
             assert client.value("SELECT sum(n) FROM (SELECT count(*) AS n FROM t GROUP BY note) groups") == rows
+
+
+def test_a_batch_of_huge_strings_is_refused_before_it_fills_the_memory(db):
+    with pytest.raises(SqlError, match="strings of one batch"):
+        db.run("SELECT max(length(repeat('a', int(100000000 + id)))) FROM range(2000)")

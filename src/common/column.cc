@@ -35,12 +35,16 @@ void Column::Reserve(size_t rows) {
 std::string_view Column::Keep(std::string_view text) {
   constexpr size_t kSmallestBlock = 1 << 10;
   constexpr size_t kLargestBlock = 256 << 10;
+  constexpr size_t kMaxBytesTogether = size_t{4} << 30;  // The engine does not count this memory.
   if (!arena_) arena_ = std::make_shared<Arena>();
   Arena& arena = *arena_;
   if (text.size() > arena.free_bytes) {
     if (text.size() > kMaxStringBytes) {
       throw SqlError(kLimitExceeded, "A value of {} bytes is longer than the limit of {}", text.size(),
                      kMaxStringBytes);
+    }
+    if (arena.total_bytes > kMaxBytesTogether) {
+      throw SqlError(kLimitExceeded, "The strings of one batch of rows take more than {} bytes", kMaxBytesTogether);
     }
     arena.free_bytes = std::max(text.size(), std::clamp(arena.total_bytes, kSmallestBlock, kLargestBlock));
     arena.total_bytes += arena.free_bytes;
