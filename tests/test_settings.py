@@ -57,6 +57,7 @@ def test_server_settings_cannot_be_set(db, name):
 
 def test_secrets_are_never_shown(start_server):
     secrets = {"fs.s3a.secret.key": "hunter2", "javax.jdo.option.ConnectionURL": "jdbc:x://h/db?password=hunter2"}
+    secrets |= {"fs.azure.account.key.shop": "hunter2", "team.archive": "ftp://ann:hunter2@archive.example/"}
     with start_server(settings=secrets).connect() as client:
         client.run("CREATE TABLE t (n INT) STORED AS ORC TBLPROPERTIES ('jdbc.password'='hunter2')")
         statements = ["SET", "SET -v", "SHOW TBLPROPERTIES t", "SHOW CREATE TABLE t", "SHOW TABLE EXTENDED LIKE 't'"]

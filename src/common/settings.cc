@@ -89,8 +89,8 @@ int64_t Settings::GetMillis(const Setting& setting) const {
 }
 
 bool IsSecretSetting(std::string_view name) {
-  constexpr std::array kMarks = {"password",   "passwd",     "pwd",       "secret", "token",
-                                 "credential", "access.key", "store.url", "bindpw", "remote.url"};
+  constexpr std::array kMarks = {"password",   "passwd",    "pwd",    "secret",     "token",       "credential",
+                                 "access.key", "store.url", "bindpw", "remote.url", "account.key", "encryption.key"};
   const std::string lower = ToLower(name);
   return std::ranges::any_of(kMarks, [&](const char* mark) { return lower.contains(mark); });
 }

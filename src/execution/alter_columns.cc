@@ -24,7 +24,8 @@ void Store(const catalog::Table& table, catalog::TypedColumns schema, metastore:
 // Spark refuses these for its own tables, whose files name their columns; only Hive's tables have Hive's meaning.
 void RequireHiveTable(const catalog::Table& table, std::string_view action) {
   if (table.provider.empty()) return;
-  throw SqlError(kUnsupported, "A table USING {} cannot {}", table.provider, action);
+  throw SqlError(kUnsupported, "A table USING {} cannot {}. Copy it with CREATE TABLE ... AS SELECT", table.provider,
+                 action);
 }
 
 }  // namespace
@@ -56,11 +57,11 @@ void AlterColumns(Context& context, const catalog::Table& table, const ast::alte
   const bool renames = change.new_name && !EqualsIgnoreCase(*change.new_name, column.name);
   const bool retypes = change.type && !EqualsIgnoreCase(change.type->ToString(), column.type.ToString());
   if (renames || retypes || change.place) {
+    RequireHiveTable(table, "have a column renamed, moved or retyped");
     if (!change.new_name || !change.type) {
       throw SqlError(kUnsupported,
                      "To rename, move or retype a column of a Hive table, use CHANGE COLUMN old new type");
     }
-    RequireHiveTable(table, "have a column renamed, moved or retyped");
   }
   const std::optional<catalog::Bucketing> bucketing = table.bucketing();
   if ((renames || retypes) && bucketing && std::ranges::contains(bucketing->columns, ToLower(column.name))) {

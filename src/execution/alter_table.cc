@@ -102,7 +102,8 @@ void AlterRecord(Context& context, const catalog::Table& table, const ast::Alter
       [&](const alter::AddColumns& add) { AlterColumns(context, table, add, record); },
       [&](const alter::ChangeColumn& change) { AlterColumns(context, table, change, record); },
       [&](const alter::DropColumns&) {
-        throw SqlError(kUnsupported, "Tables in a Hive metastore have no DROP COLUMN. Use REPLACE COLUMNS");
+        throw SqlError(kUnsupported, "Tables in a Hive metastore have no DROP COLUMN. {}",
+                       table.provider.empty() ? "Use REPLACE COLUMNS" : "Copy it with CREATE TABLE ... AS SELECT");
       },
       [&](const alter::SetOwner& set) {
         if (set.is_role) throw SqlError(kUnsupported, "A table's owner must be a user");

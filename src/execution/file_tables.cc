@@ -82,7 +82,9 @@ Schema InferKeys(std::span<const storage::FileInfo> files, const std::string& lo
 InferredColumns InferColumns(const Services& services, const Settings& settings, const catalog::Table& table) {
   const auto format = std::make_shared<const storage::FileFormat>(catalog::FormatOf(table, table.record.storage));
   if (format->kind != storage::FormatKind::kParquet && format->kind != storage::FormatKind::kOrc) {
-    throw SqlError(kUnsupported, "skep infers columns only from Parquet and ORC files. Declare the table's columns");
+    throw SqlError(kUnsupported,
+                   "skep infers columns only from Parquet and ORC files. Declare them: CREATE TABLE name (columns) "
+                   "USING format LOCATION 'path'");
   }
   for (const Setting& setting : kInferenceSettings) {
     const std::string_view option = Split(setting.name, '.').back();

@@ -33,7 +33,8 @@ storage::TrashEntry FindEntry(Context& context, const ast::Restore& restore) {
              : entry.id == restore.trash_id;
     if (is_meant) return std::move(entry);
   }
-  throw SqlError(kPathNotFound, "The trash holds nothing for {}. SHOW TRASH lists what it has",
+  throw SqlError(kPathNotFound,
+                 "The trash holds nothing for {}. SHOW TRASH lists what it has; a view or external table is not kept",
                  name ? name->ToString() : restore.trash_id);
 }
 

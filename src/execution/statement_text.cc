@@ -49,7 +49,14 @@ void ForEachPiece(std::string_view text, const std::function<void(Piece, std::st
 }
 
 // As a connection string may.
-bool HoldsPassword(std::string_view value) { return ToLower(value).contains("password="); }
+/// As a parameter, or as in `scheme://user:password@host`.
+bool HoldsPassword(std::string_view value) {
+  if (ToLower(value).contains("password=")) return true;
+  const size_t scheme_end = value.find("://");
+  const std::string_view rest = scheme_end == std::string_view::npos ? "" : value.substr(scheme_end + 3);
+  const std::string_view authority = rest.substr(0, rest.find_first_of("/?; "));
+  return authority.contains('@') && authority.find(':') < authority.rfind('@');
+}
 
 class Substitution {
  public:
@@ -88,6 +95,10 @@ class Substitution {
       throw SqlError(kAccessDenied, "The setting {} is a secret, and cannot be put into a statement", name);
     }
     if (std::optional<std::string> value = EffectiveValue(settings_, name)) return value;
+    if (reference.starts_with("env:") || reference.starts_with("system:")) {
+      throw SqlError(kUnresolvedVariable,
+                     "${{{}}} was never set: the server's own are not read. Pass it with --hivevar", reference);
+    }
     std::vector<std::string> names;
     for (const auto& [variable, value] : session_.substitutions) names.push_back(variable);
     throw SqlError(kUnresolvedVariable, "The variable ${{{}}} was never set", reference).Suggest(name, names);

@@ -12,7 +12,7 @@ inline bool MayHoldSecret(std::string_view line) {
   // !connect URL USER PASSWORD
   const bool has_password = connects && Split(ReplaceAll(text, "\t", " "), ' ').size() > 3;
   return has_password || IsSecretSetting(text) || text.contains("jwt=") || text.contains("http.header.") ||
-         text.contains("http.cookie.") || text.contains("account.key");
+         text.contains("http.cookie.");
 }
 
 }  // namespace skep::shell
