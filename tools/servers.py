@@ -14,6 +14,8 @@ from tools.answers import Client
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("SKEP_BUILD", ROOT / "build"))
+# A sanitizer maps terabytes and keeps what is freed, so no bound on memory can hold under one.
+IS_SANITIZED = bool(os.environ.get("SKEP_SANITIZE"))
 SKEP = BUILD / "bin" / "skep"
 PEERS = ROOT / ".peers"
 
@@ -94,6 +96,8 @@ class Skep(Server):
         command = [str(SKEP), "serve", "--data-dir", str(data_dir), *args]
         command += [f"{flag}=0" for flag in ("--port", "--metastore-port", "--web-port") if flag not in args]
         command += [f"--hiveconf={name}={value}" for name, value in (settings or {}).items()]
+        if IS_SANITIZED and settings and "skep.udf.paths" in settings:
+            command.append(f"--hiveconf=skep.udf.memory={1 << 50}")
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 command,

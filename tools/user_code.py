@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-from tools.servers import PEERS, ROOT
+from tools.servers import BUILD, PEERS, ROOT
 
 EXAMPLES = ROOT / "examples" / "udf"
 JDK = PEERS / "lib" / "jvm"
@@ -45,7 +45,7 @@ def build_example_library(folder: Path) -> Path:
     options = ["-GNinja", f"-DCMAKE_PREFIX_PATH={sdk}", "-DCMAKE_CXX_FLAGS=-O2", "-DCMAKE_CXX_STANDARD=17"]
     environment = {**os.environ, "CXX": str(tools / "g++"), "PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
     for arguments in (
-        ["--install", str(ROOT / "build"), "--component", "udf-sdk", "--prefix", str(sdk)],
+        ["--install", str(BUILD), "--component", "udf-sdk", "--prefix", str(sdk)],
         ["-S", str(source), "-B", str(build), *options],
         ["--build", str(build)],
     ):

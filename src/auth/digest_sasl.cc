@@ -74,7 +74,7 @@ int AddPasswordSource(const sasl_utils_t*, int, int* version, sasl_auxprop_plug_
 
 /// Gives the protections that can be had.
 Protections StartCyrus() {
-  static const Protections kPossible = [] {
+  static const OSSL_PROVIDER* const kOldCiphers = [] {
     sasl_set_mutex([]() -> void* { return new std::mutex; },
                    [](void* mutex) { return static_cast<std::mutex*>(mutex)->lock(), SASL_OK; },
                    [](void* mutex) { return static_cast<std::mutex*>(mutex)->unlock(), SASL_OK; },
@@ -87,10 +87,9 @@ Protections StartCyrus() {
       throw SqlError(kAuthenticationFailed, "Cyrus SASL does not start");
     }
     // RC4 is old, and Cyrus crashes in it if OpenSSL has not loaded it.
-    const bool has_ciphers = OSSL_PROVIDER_try_load(nullptr, "legacy", /*retain_fallbacks=*/1);
-    return has_ciphers ? kAnyProtection : kLoginOnly | kSigned;
+    return OSSL_PROVIDER_try_load(nullptr, "legacy", /*retain_fallbacks=*/1);
   }();
-  return kPossible;
+  return kOldCiphers ? kAnyProtection : kLoginOnly | kSigned;
 }
 
 class DigestMechanism : public SaslMechanism {

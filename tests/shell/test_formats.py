@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tools.footprint import peak_bytes
-from tools.servers import SKEP
+from tools.servers import IS_SANITIZED, SKEP
 from tools.shell import shell_environment
 
 AWKWARD = ["a,b", '"quoted" start', 'in"side', "two\nlines", "tab\there", "a|b", "<&>", "", "仓库", "back\\slash"]
@@ -71,5 +71,5 @@ def test_results_stream_in_bounded_memory(server, tmp_path):
             received += len(chunk)
         peak = peak_bytes(job.pid)
         job.stdout.close()
-    assert peak < 120 << 20
+    assert peak < 120 << 20 or IS_SANITIZED
     assert job.returncode == 1

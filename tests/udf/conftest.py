@@ -2,14 +2,14 @@ import shutil
 
 import pytest
 
-from tools.servers import ROOT, Skep
+from tools.servers import BUILD, Skep
 
 
 @pytest.fixture(scope="session")
 def code(tmp_path_factory):
     """The folder that servers may load from. It has probes.so."""
     folder = tmp_path_factory.mktemp("code")
-    shutil.copy(ROOT / "build" / "src" / "udf" / "libudf_probes.so", folder / "probes.so")
+    shutil.copy(BUILD / "src" / "udf" / "libudf_probes.so", folder / "probes.so")
     return folder
 
 

@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from tools.answers import SqlError
+from tools.servers import IS_SANITIZED
 from tools.wire_session import eventually
 from tools.workers import workers_of
 
@@ -33,7 +34,7 @@ def wait_for_a_hang(server):
     ("how", "message", "keeps_process"),
     [
         ("throw", "`misbehave` failed: out of honey", True),
-        ("allocate", "bad_alloc", True),
+        pytest.param("allocate", "bad_alloc", True, marks=pytest.mark.skipif(IS_SANITIZED, reason="it has no limit")),
         ("crash", r"died of signal 6 \(Aborted\). Its last output:\nabout to misbehave", False),
         ("exit", "exited with code 7", False),
     ],
