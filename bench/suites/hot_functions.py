@@ -51,9 +51,10 @@ def run(bench: Bench) -> None:
             bench.check(name, ask_skep() == ask_duckdb(theirs))
             scan = partial(ask_duckdb, f"max({column})")
             times = bench.time(ask_skep, partial(ask_duckdb, theirs), scan, warm_up=False)
-            rows.append([name, *map(milliseconds, times), f"{times[1] / times[0]:.1f}"])
+            ratios = [times[1] / times[0], (times[1] - times[2]) / (times[0] - times[2])]
+            rows.append([name, *map(milliseconds, times), *(f"{ratio:.1f}" for ratio in ratios)])
     print_table(
         f"Hot functions, {20 * bench.scale:g} million rows",
-        ["function", "skep", "bare DuckDB", "reading the column", "DuckDB / skep"],
+        ["function", "skep", "bare DuckDB", "reading the column", "DuckDB / skep", "the same, less the reading"],
         rows,
     )

@@ -84,7 +84,7 @@ def test_a_value_is_read_as_hadoop_reads_it(start_server, tmp_path):
         "a<![CDATA[&]]> <![CDATA[<]]>b": "a& <b",
         "${env.FARM:-a} ${env.BARE:-b} ${env.BARE-c}${env.NO_SUCH-d}": "hill b d",
     }
-    conf = write_site(tmp_path / "conf", **{f"farm.v{n}": text for n, text in enumerate(values)})
+    conf = conf_dir(tmp_path / "conf", {f"farm.v{n}": text for n, text in enumerate(values)})
     with start_server("--conf-dir", conf, environment={"FARM": "hill", "BARE": ""}).connect() as client:
         assert [setting(client, f"farm.v{n}") for n in range(len(values))] == list(values.values())
 
