@@ -91,6 +91,7 @@ def test_two_servers_keep_out_of_each_others_commits(start_server, tmp_path):
     settings = {"skep.allowed.paths": tmp_path}
     first = start_server(settings=settings)
     remote = {**settings, "hive.metastore.uris": f"thrift://127.0.0.1:{first.metastore_port}"}
+    remote["hive.metastore.warehouse.dir"] = first.warehouse  # A reader follows replaced files into its trash.
     second = start_server(data_dir=tmp_path / "second", settings=remote)
     with first.connect() as client:
         client.run("CREATE TABLE t (version INT) PARTITIONED BY (p INT) STORED AS ORC")

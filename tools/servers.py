@@ -96,7 +96,7 @@ class Skep(Server):
         command = [str(SKEP), "serve", "--data-dir", str(data_dir), *args]
         command += [f"{flag}=0" for flag in ("--port", "--metastore-port", "--web-port") if flag not in args]
         command += [f"--hiveconf={name}={value}" for name, value in (settings or {}).items()]
-        if IS_SANITIZED and settings and "skep.udf.paths" in settings:
+        if IS_SANITIZED and any(name.startswith("skep.udf.") for name in settings or {}):
             command.append(f"--hiveconf=skep.udf.memory={1 << 50}")
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
