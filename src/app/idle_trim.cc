@@ -15,6 +15,10 @@ constexpr int64_t kIdleMicrosPerPeriod = 100'000;
 }  // namespace
 
 std::jthread TrimMemoryWhenIdle() {
+  // Trimming does not reach the free end of a thread's arena, and malloc would let each grow to 64 MiB. Setting that
+  // limit fixes the other too, so it is set to where malloc would have raised it.
+  mallopt(M_TRIM_THRESHOLD, 2 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
   return std::jthread([](const std::stop_token& stop) {
     int64_t last_trim = 0;
     int64_t last_look = 0;
