@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tools.answers import SqlError
+from tools.wire_session import eventually
 
 
 def location(db, table):
@@ -257,7 +258,7 @@ def test_temporary_tables_hide_stored_ones_from_one_session(server, db):
         assert other.rows("SHOW TABLES") == [("t",), ("u",)]
         folder = location(other, "u")
         assert folder.exists()
-    assert not folder.exists()
+    eventually(lambda: not folder.exists())  # The last statement's thread may hold the session a moment longer.
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@
 #include "auth/delegation_tokens.h"
 #include "common/binary_text.h"
 #include "common/error.h"
+#include "common/strings.h"
 
 namespace skep::auth {
 namespace {
@@ -26,6 +27,8 @@ constexpr size_t kLengthBytes = 4;
 // Cyrus measures a protection by the bits of its key, with 1 for signing. Only RC4 has this many. The other ciphers
 // are weaker, and on OpenSSL 3 Cyrus crashes at the first message in DES or 3DES.
 constexpr sasl_ssf_t kCipherBits = 128;
+
+[[noreturn]] void RejectCipher() { throw SqlError(kAuthenticationFailed, "DIGEST-MD5 must use the cipher rc4"); }
 
 /// Cyrus takes only a range of strengths, so beside a weaker protection it offers every cipher. Java would pick 3DES.
 std::string WithOnlyRc4(std::string challenge) {
@@ -133,7 +136,7 @@ class DigestMechanism : public SaslMechanism {
     std::string answer = Run([&](auto... arguments) { return status = function(arguments...); }, received);
     if (status != SASL_OK) return answer;
     const unsigned bits = Property(SASL_SSF);
-    if (bits > 1 && bits != kCipherBits) throw SqlError(kAuthenticationFailed, "DIGEST-MD5 must use the cipher rc4");
+    if (bits > 1 && bits != kCipherBits) RejectCipher();
     outcome_.protection = bits == 0 ? kLoginOnly : (bits == 1 ? kSigned : kEncrypted);
     if (!(outcome_.protection & acceptable_)) {
       throw SqlError(kAuthenticationFailed, "The other end does not take {}", DescribeProtections(acceptable_));
@@ -223,6 +226,8 @@ class TokenServer final : public DigestMechanism {
       };
       return WithOnlyRc4(Advance(start, ""));
     }
+    // Cyrus would set up that cipher before it is refused, and never free it.
+    if (ReplaceAll(ToLower(received), "\"", "").contains("cipher=3des")) RejectCipher();
     try {
       return Advance(sasl_server_step, received);
     } catch (const SqlError& error) {
