@@ -62,7 +62,9 @@ def compare_engines(
         for query, sql in queries.items():
             pair = bench.time(partial(skep.run, sql), partial(ask_duckdb, query))
             times["skep"][query], times["bare DuckDB"][query] = pair
-        for name, (start, spelled) in rivals.items() if bench.with_rivals else []:
-            with start(bench, skep) as count:
-                times[name] = time_rival(bench, name, count, spelled, row_counts)
-    report(title, times)
+        try:
+            for name, (start, spelled) in rivals.items() if bench.with_rivals else []:
+                with start(bench, skep) as count:
+                    times[name] = time_rival(bench, name, count, spelled, row_counts)
+        finally:
+            report(title, times)

@@ -15,6 +15,6 @@ def run_tpc(bench: Bench, name: str, title: str) -> None:
     # Trino compares no date with a string, and groups by no alias.
     typed = {query: BARE_DATE.sub(r"\1DATE \2", sql) for query, sql in tpc.queries().items()}
     typed = {query: re.sub(r"GROUP BY\s+supplier_no", "GROUP BY l_suppkey", sql) for query, sql in typed.items()}
-    rivals = {"Trino": (trino, typed), "Sail": (sail, tpc.hive_queries())}
+    rivals = {"Sail": (sail, tpc.hive_queries()), "Trino": (trino, typed)}
     title = f"{title}, scale factor {bench.scale:g}"
     compare_engines(bench, title, tpc.hive_queries(), tpc.queries(), tpc.create_tables, rivals)

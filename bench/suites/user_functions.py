@@ -39,9 +39,10 @@ def run(bench: Bench) -> None:
                 partial(client.value, f"SELECT {item.format(function)} FROM people")
                 for client, function in ((skep, "native"), (skep, name), (spark, name))
             ]
-            bench.check(name, len({way() for way in ways}) == 1)
             # One after another, as a JVM goes on compiling and collecting after its query.
-            native, java, in_spark = (bench.time(way)[0] for way in ways)
+            answers, times = zip(*((way(), bench.time(way)[0]) for way in ways), strict=True)
+            bench.check(name, len(set(answers)) == 1)
+            native, java, in_spark = times
             ratios = [f"{in_spark / each:.1f}" for each in (native, java)]
             results.append([name, *map(milliseconds, (native, java, in_spark)), *ratios])
     print_table(

@@ -1,6 +1,7 @@
 """Starts Trino on loopback, with a Hive and an Iceberg catalog on one metastore."""
 
 import json
+import time
 import urllib.request
 from collections.abc import Sequence
 from pathlib import Path
@@ -36,16 +37,20 @@ class Trino(Peer):
         self.launch(command, cwd=folder, env=peer_environment())
 
     def is_ready(self) -> bool:
-        if "SERVER STARTED" not in self.log.read_text():
-            return False
-        try:
-            return bool(self.rows("SELECT * FROM hive.information_schema.schemata"))
-        except RuntimeError as error:
-            if "No nodes available" not in str(error):
-                raise
-            return False
+        return "SERVER STARTED" in self.log.read_text()
 
     def rows(self, sql: str, database: str = "default") -> list[tuple[Any, ...]]:
+        """For a while after it has started, it may not yet know that its own node has the catalog."""
+        for _ in range(120):
+            try:
+                return self._ask(sql, database)
+            except RuntimeError as error:
+                if "No nodes available" not in str(error):
+                    raise
+            time.sleep(0.5)
+        return self._ask(sql, database)
+
+    def _ask(self, sql: str, database: str) -> list[tuple[Any, ...]]:
         rows: list[tuple[Any, ...]] = []
         headers = {"X-Trino-User": "tester", "X-Trino-Catalog": "hive", "X-Trino-Schema": database}
         request = urllib.request.Request(f"{self.address}/v1/statement", sql.encode(), headers)
