@@ -13,7 +13,7 @@ from thrift.transport.TTransport import TMemoryBuffer
 
 from bench import warehouse
 from bench.core import Bench, milliseconds, print_table, seconds
-from tools.client_packages import run_client, spark_jars
+from tools.client_packages import maven_jar, run_client, spark_jars
 from tools.footprint import peak_megabytes
 from tools.servers import SKEP, Server, Skep
 from tools.shell import shell_environment
@@ -29,7 +29,9 @@ QUERIES_EACH = 10
 
 def through_jdbc(server: Server, sql: str, warm_up: int, runs: int, suffix: str = "") -> tuple[float, int]:
     """The median seconds, and the rows."""
-    class_path = os.pathsep.join(map(str, spark_jars("*.jar")))
+    # Spark's own driver, 2.3.10, asks any server for the statement's status before each row.
+    driver = maven_jar("org.apache.hive", "hive-jdbc", "4.1.0", "standalone")
+    class_path = os.pathsep.join(map(str, [driver, *spark_jars("*.jar")]))
     source = Path(__file__).parent.parent / "Jdbc.java"
     done = run_client("java", "-cp", class_path, source, f"{server.url}/{suffix}", sql, warm_up + runs)
     done.check_returncode()
