@@ -9,7 +9,7 @@ import pytest
 
 from interop.random_sql.comparison import compare_seed, explain
 from tools.answers import SqlError, compare
-from tools.routes import routed_statements
+from tools.routes import route_of, routed_statements
 from tools.servers import ROOT
 from tools.sql_cases import check_file
 
@@ -148,3 +148,18 @@ def test_a_view_that_calls_a_java_function_goes_to_spark(sql, local, cluster):
         sql.run("SELECT stray('a')")
     with pytest.raises(SqlError, match="anything"):
         sql.run("SELECT anything('java.lang.String', 'valueOf', 1)")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT id, m, array(m) FROM {} ORDER BY m DESC, id LIMIT 7",
+        "SELECT m FROM {} ORDER BY id % 1000, id DESC LIMIT 300 OFFSET 5",
+        "SELECT DISTINCT m FROM {} ORDER BY m LIMIT 12",
+        "SELECT m * 2 FROM (SELECT m FROM {} ORDER BY m DESC LIMIT 40) top",
+    ],
+)
+def test_the_first_rows_of_a_sort_keep_their_order(sql, local, query):
+    query = query.format("(SELECT id, CAST(id * 7919 % 10007 / 4 AS DECIMAL(9,2)) AS m FROM range(1500000)) t")
+    assert route_of(sql, query).startswith("remote")
+    assert sql.rows(query) == local.rows(query)

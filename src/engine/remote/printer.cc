@@ -59,9 +59,11 @@ class Printer final : public SelectPrinter {
     std::vector<std::string> columns = NamesOf(root.output);
     const auto* project = root.As<plan::Project>();
     const auto is_cheap = [](const ExprPtr& each) { return !each->type.IsNested() || each->As<expr::ColumnRef>(); };
-    if (project && std::ranges::all_of(project->exprs, is_cheap)) {
+    // Beside ORDER BY, Spark would work them out for every row, and not only for those that LIMIT keeps.
+    const bool keeps_top = !select.order_by.empty() && !select.limit.empty();
+    if (!keeps_top && project && std::ranges::all_of(project->exprs, is_cheap)) {
       columns = exprs_.PrintEach(project->exprs);
-    } else if (!select.items.empty() || select.distinct) {
+    } else if (keeps_top || !select.items.empty() || select.distinct) {
       select = Nest(std::move(select), root);
     }
     // Left unnamed, a cast would take its operand's name, and ORDER BY would sort by it instead.
