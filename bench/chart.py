@@ -13,7 +13,7 @@ TICKS = (1, 3, 10, 30, 100, 300)
 def ratios_to_spark(page: str) -> list[tuple[str, float]]:
     summary = re.search(r"^\|.*?\n\n", page, re.MULTILINE | re.DOTALL)
     rows = [line.split("|") for line in summary[0].splitlines()] if summary else []
-    found = [(row[1], re.match(r" ([\d.,]+)x Spark", row[3])) for row in rows if len(row) > 3]
+    found = [(row[1], re.match(r" \**([\d.,]+)x Spark", row[3])) for row in rows if len(row) > 3]
     return [(work.strip().replace("`", ""), float(ratio[1].replace(",", ""))) for work, ratio in found if ratio]
 
 
