@@ -17,12 +17,13 @@ def main() -> int:
     parser.add_argument("suites", nargs="*", choices=names, metavar="SUITE", help=f"{', '.join(names)}; all by default")
     parser.add_argument("--runs", type=int, default=3, help="timed runs of each item, after one to warm up")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the size of the data")
-    parser.add_argument("--no-rivals", action="store_true", help="leave out Trino and Sail")
+    peers = ["Spark", "Trino", "Sail"]
+    parser.add_argument("--without", nargs="+", default=[], choices=peers, help="peers to leave out of a comparison")
     args = parser.parse_args()
     print(describe_machine(), flush=True)
     with (
         tempfile.TemporaryDirectory(prefix="skep-bench-") as folder,
-        Bench(Path(folder), args.runs, args.scale, not args.no_rivals) as bench,
+        Bench(Path(folder), args.runs, args.scale, args.without) as bench,
     ):
         for name in args.suites or names:
             importlib.import_module(f"bench.suites.{name}").run(bench)

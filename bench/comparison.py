@@ -19,11 +19,26 @@ def time_rival(bench: Bench, name: str, count: Count, queries: Queries, row_coun
     for query, sql in queries.items():
         try:
             if (rows := count(sql)) != row_counts[query]:
-                raise RuntimeError(f"{rows} rows, where Spark has {row_counts[query]}")
+                raise RuntimeError(f"{rows} rows, where skep has {row_counts[query]}")
             answered[query] = partial(count, sql)
         except RuntimeError as error:
             print(f"{name} is left out of {query}: {str(error)[-200:]}", flush=True)
     return dict(zip(answered, bench.time(*answered.values(), warm_up=False), strict=True))
+
+
+def time_spark(bench: Bench, title: str, queries: Queries, prepare: Callable[[Client], None], skep: Client) -> Times:
+    """A whole pass warms it and checks skep. It then runs alone, as its JVM goes on compiling after a query."""
+    answered = {}
+    with bench.spark.connect() as spark:
+        prepare(spark)
+        for query, sql in queries.items():
+            expected = spark.answer(sql)
+            if "error" in expected:
+                print(f"Spark is left out of {query}: {str(expected['error'])[:200]}", flush=True)
+                continue
+            bench.check(f"{title}: {query}", compare(sql, expected, skep.answer(sql)) == "pass")
+            answered[query] = partial(spark.run, sql)
+        return dict(zip(answered, bench.time(*answered.values(), warm_up=False), strict=True))
 
 
 def report(title: str, times: Mapping[str, Times]) -> None:
@@ -44,26 +59,24 @@ def compare_engines(
     prepare: Callable[[Client], None],
     rivals: Mapping[str, tuple[Rival, Queries]],
 ) -> None:
-    def ask_duckdb(query: str) -> object:
-        return bench.duckdb.execute(for_duckdb[query]).fetchall()
+    def ask_duckdb(query: str) -> int:
+        return len(bench.duckdb.execute(for_duckdb[query]).fetchall())
 
     times: dict[str, Times] = {"skep": {}, "bare DuckDB": {}}
     row_counts = {}
-    with bench.spark.connect() as spark, bench.skep.connect() as skep:
-        prepare(spark)
+    with bench.skep.connect() as skep:
         prepare(skep)
-        # A whole pass warms Spark's JVM. It then runs alone, as it goes on compiling and collecting after a query.
+        if "Spark" not in bench.left_out:
+            times["Spark"] = time_spark(bench, title, queries, prepare, skep)
         for query, sql in queries.items():
-            expected = spark.answer(sql)
-            bench.check(f"{title}: {query}", "rows" in expected and compare(sql, expected, skep.answer(sql)) == "pass")
-            row_counts[query] = len(expected.get("rows", []))
-        spark_times = bench.time(*(partial(spark.run, sql) for sql in queries.values()), warm_up=False)
-        times["Spark"] = dict(zip(queries, spark_times, strict=True))
-        for query, sql in queries.items():
-            pair = bench.time(partial(skep.run, sql), partial(ask_duckdb, query))
+            row_counts[query] = len(skep.rows(sql))
+            bench.check(f"{title}: the rows of {query}", row_counts[query] == ask_duckdb(query))
+            pair = bench.time(partial(skep.run, sql), partial(ask_duckdb, query), warm_up=False)
             times["skep"][query], times["bare DuckDB"][query] = pair
         try:
-            for name, (start, spelled) in rivals.items() if bench.with_rivals else []:
+            for name, (start, spelled) in rivals.items():
+                if name in bench.left_out:
+                    continue
                 with start(bench, skep) as count:
                     times[name] = time_rival(bench, name, count, spelled, row_counts)
         finally:

@@ -40,12 +40,12 @@ def milliseconds(duration: float) -> str:
 class Bench(contextlib.ExitStack):
     """One run. Each server starts when it is first used, and stops when the run ends."""
 
-    def __init__(self, folder: Path, runs: int, scale: float, with_rivals: bool) -> None:
+    def __init__(self, folder: Path, runs: int, scale: float, left_out: Sequence[str]) -> None:
         super().__init__()
         self.folder = folder  # Scratch space, which every server may read and write.
         self.runs = runs
         self.scale = scale
-        self.with_rivals = with_rivals  # Trino and Sail.
+        self.left_out = left_out  # Of the peers that compare_engines runs.
         self.wrong_answers = 0
 
     @cached_property
@@ -54,7 +54,10 @@ class Bench(contextlib.ExitStack):
 
     @cached_property
     def spark(self) -> Spark:
-        return self.enter_context(Spark(self.folder / "spark"))
+        # In 4 GB it runs out of memory on TPC-H at scale factor 10.
+        return self.enter_context(
+            Spark(self.folder / "spark", {"spark.driver.memory": "12g"} if self.scale > 1 else {})
+        )
 
     @cached_property
     def duckdb(self) -> duckdb.DuckDBPyConnection:
