@@ -54,10 +54,8 @@ class Bench(contextlib.ExitStack):
 
     @cached_property
     def spark(self) -> Spark:
-        # In 4 GB it runs out of memory on TPC-H at scale factor 10.
-        return self.enter_context(
-            Spark(self.folder / "spark", {"spark.driver.memory": "12g"} if self.scale > 1 else {})
-        )
+        heap = "12g" if self.scale > 1 else "4g"  # In 4 GB it runs out of memory on TPC-H at scale factor 10.
+        return self.enter_context(Spark(self.folder / "spark", {"spark.driver.memory": heap}))
 
     @cached_property
     def duckdb(self) -> duckdb.DuckDBPyConnection:
