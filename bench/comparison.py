@@ -33,11 +33,11 @@ def time_spark(bench: Bench, title: str, queries: Queries, prepare: Callable[[Cl
         prepare(spark)
         for query, sql in queries.items():
             expected = spark.answer(sql)
-            if "error" in expected:
-                print(f"Spark is left out of {query}: {str(expected['error'])[:200]}", flush=True)
-                continue
-            bench.check(f"{title}: {query}", compare(sql, expected, skep.answer(sql)) == "pass")
-            answered[query] = partial(spark.run, sql)
+            bench.check(f"{title}: {query}", "rows" in expected and compare(sql, expected, skep.answer(sql)) == "pass")
+            if "rows" in expected:
+                answered[query] = partial(spark.run, sql)
+            else:
+                print(f"Spark failed {query}, so it is unchecked: {str(expected.get('error'))[:200]}", flush=True)
         return dict(zip(answered, bench.time(*answered.values(), warm_up=False), strict=True))
 
 
